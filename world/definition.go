@@ -1,0 +1,50 @@
+package world
+
+import (
+	"encoding/json"
+
+	"github.com/tickproof/tickproof/sim"
+)
+
+// A Definition is a [*Game] with its types hidden, for tools that serve any game.
+type Definition interface {
+	// Describe runs the safety check and describes the game. The caller must not change the result.
+	Describe() (*Description, error)
+
+	// Setup returns the setup of a match's round, counted from 0, as a JSON object.
+	Setup(round int) (json.RawMessage, error)
+
+	// Boot returns a round at tick 0.
+	Boot(setup json.RawMessage, players int, seed uint32) (Machine, error)
+
+	// Load returns a transcript's round at tick 0, and a row of inputs for each of its
+	// ticks as [Machine.Step] takes them, with the missing ones filled in.
+	Load(transcript *sim.Transcript) (Machine, [][]int64, error)
+
+	// PlayBots plays a round to its end with a bot in every seat. The same arguments
+	// give the same transcript, which has state hashes.
+	PlayBots(setup json.RawMessage, players int, seed uint32, botSeed uint64) (*sim.Transcript, error)
+}
+
+// A Machine is a round in play with its types hidden.
+type Machine interface {
+	// Step runs one tick. The row has the values of [Description.Input] for each
+	// seat in turn. An empty seat's are each field's minimum.
+	Step(row []int64)
+
+	// Round returns the round's tick, and whether and how it has ended.
+	Round() Round
+
+	// Values returns the value of each of [Description.Fields]. A player's input
+	// and a pool's empty slots read as each field's minimum.
+	Values() []int64
+
+	// Hash returns the state hash that transcripts record.
+	Hash() sim.Hash
+
+	// Setup returns the round's setup as a JSON object, with every default written out.
+	Setup() json.RawMessage
+
+	// Trace returns the state as `replay --trace` prints it.
+	Trace() any
+}
