@@ -1,0 +1,79 @@
+package groth
+
+import (
+	"context"
+	"fmt"
+	"math/bits"
+	"sync/atomic"
+
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr/fft"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
+	"github.com/tickproof/tickproof/circuits/internal/r1cs"
+)
+
+// evaluate returns each constraint's A and B, or an error that names the first broken constraint.
+func evaluate(ctx context.Context, s *r1cs.System, wires []fr.Element) (a, b []fr.Element, err error) {
+	a, b = make([]fr.Element, s.Len()), make([]fr.Element, s.Len())
+	var broken atomic.Bool
+	err = parallel.Blocks(ctx, s.Len(), block, func(from, to int) {
+		var product fr.Element
+		for i := from; i < to; i++ {
+			inA, inB, inC := s.Constraint(i)
+			a[i], b[i] = s.Sum(inA, wires), s.Sum(inB, wires)
+			if *product.Mul(&a[i], &b[i]) != s.Sum(inC, wires) {
+				broken.Store(true)
+			}
+		}
+	})
+	if broken.Load() {
+		return nil, nil, fmt.Errorf("%w: %w", ErrUnsatisfied, s.Check(wires))
+	}
+	return a, b, err
+}
+
+// quotient returns the scalars of the key's z points, in four FFTs where the usual way takes seven.
+//
+// A proof holds H(τ)·(τⁿ − 1)/δ, where A·B − C = H·(Xⁿ − 1). Apply θ = X·d/dX to both sides: on the
+// domain, n·H = θA·B + A·θB − θC. The last term is linear in the wires, so the key's k points carry
+// it. The rest is what this returns, and the z points are the Lagrange basis that goes with it.
+// It is zero wherever A and B both are, so padding and idle constraints need no point added.
+//
+// gnark's key has τʲ·(τⁿ − 1)/δ for j up to n − 2, which is H's degree. So both kinds of point use
+// T, which drops a polynomial's term in Xⁿ⁻¹ and evaluates the rest at τ. What it drops sums to
+// zero, and it keeps every point of our key a known sum of the points of gnark's.
+func quotient(ctx context.Context, domain *fft.Domain, a, b []fr.Element) ([]fr.Element, error) {
+	var thetaA, thetaB []fr.Element
+	var both errgroup.Group
+	both.Go(func() (err error) { thetaA, err = theta(ctx, domain, a); return err })
+	both.Go(func() (err error) { thetaB, err = theta(ctx, domain, b); return err })
+	if err := both.Wait(); err != nil {
+		return nil, err
+	}
+	scalars := thetaA[:len(a)]
+	return scalars, parallel.Blocks(ctx, len(a), block, func(from, to int) {
+		for i := from; i < to; i++ {
+			scalars[i].Mul(&thetaA[i], &b[i]).Add(&scalars[i], thetaB[i].Mul(&thetaB[i], &a[i]))
+		}
+	})
+}
+
+// theta returns X·f′(X) on the domain, given f on the start of the domain; on the rest f is zero.
+func theta(ctx context.Context, domain *fft.Domain, f []fr.Element) ([]fr.Element, error) {
+	v := make([]fr.Element, domain.Cardinality)
+	copy(v, f)
+	domain.FFTInverse(v, fft.DIF) // leaves the coefficients in bit-reversed order
+	unused := 64 - bits.TrailingZeros64(domain.Cardinality)
+	if err := parallel.Blocks(ctx, len(v), block, func(from, to int) {
+		var degree fr.Element
+		for i := from; i < to; i++ {
+			v[i].Mul(&v[i], degree.SetUint64(bits.Reverse64(uint64(i))>>unused))
+		}
+	}); err != nil {
+		return nil, err
+	}
+	domain.FFT(v, fft.DIT)
+	return v, nil
+}

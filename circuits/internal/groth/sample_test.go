@@ -1,0 +1,85 @@
+package groth
+
+import (
+	"math/rand/v2"
+	"testing"
+
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/circuits/internal/r1cs"
+)
+
+// sample returns a solved system of nearly 2^bits constraints, made up like a game's. About 43% are
+// lookups, most of them range checks of skewed values. About 8% give other full-size wires: hashes,
+// and inverses of small numbers. The rest are products of numbers that are tiny or zero.
+func sample(bits int) (*r1cs.System, []fr.Element) {
+	random := rand.New(rand.NewPCG(1, uint64(bits)))
+	limb := min(14, bits-5)
+	b := r1cs.NewBuilder(PublicInputs, limb)
+	given := map[uint32]fr.Element{}
+	input := func(value fr.Element) r1cs.Expr {
+		w := b.Wires(1)
+		given[w] = value
+		return r1cs.Wire(w)
+	}
+	number := func(n int) r1cs.Expr { return input(*new(fr.Element).SetInt64(int64(n))) }
+	skewed := func() int { return random.IntN(1 << random.IntN(limb+1)) }
+
+	hash, late := number(1), 1<<limb+220 // late counts the constraints that Finish will add
+	for step := 0; b.Len()+late < 1<<bits-250; step++ {
+		x, y, z := number(skewed()), number(skewed()), number(skewed())
+		flag := number(random.IntN(2))
+		b.Constrain(flag, flag, flag)
+		for _, e := range []r1cs.Expr{x, y, z} {
+			b.InTable(e)
+			b.Product(b.Product(flag, e.Minus(x), nil), r1cs.Int(1), nil)
+		}
+		late += 3
+		switch step % 3 {
+		case 0:
+			n := fr.NewElement(uint64(1 + skewed()))
+			b.Constrain(input(*new(fr.Element).Inverse(&n)), input(n), r1cs.Int(1))
+		case 1:
+			b.Lookup(0, flag, x)
+			b.Lookup(0, r1cs.Int(0).Minus(flag), x.Plus(flag).Minus(r1cs.Int(1)))
+			late += 2
+		}
+		if step%640 == 0 {
+			hash = b.Compress(hash, x)
+		}
+	}
+	for i := range PublicInputs {
+		b.Publish(i, hash.Plus(r1cs.Int(i)))
+	}
+	s := b.Finish()
+	wires := make([]fr.Element, s.Wires)
+	for w, value := range given {
+		wires[w] = value
+	}
+	s.Solve(wires)
+	return s, wires
+}
+
+// A fixture is a sample with its keys and a proof.
+type fixture struct {
+	system *r1cs.System
+	wires  []fr.Element
+	public []fr.Element
+	pk     *ProvingKey
+	vk     *groth16.VerifyingKey
+	proof  *groth16.Proof
+}
+
+func newFixture(t testing.TB, bits int) (f fixture) {
+	t.Helper()
+	var err error
+	f.system, f.wires = sample(bits)
+	f.public = f.wires[1 : 1+PublicInputs]
+	f.pk, f.vk, err = Setup(t.Context(), f.system, nil)
+	require.NoError(t, err)
+	f.proof, err = Prove(t.Context(), f.system, f.pk, f.wires)
+	require.NoError(t, err)
+	return f
+}

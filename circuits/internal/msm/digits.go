@@ -1,0 +1,40 @@
+package msm
+
+import "github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
+// A number is a scalar's plain value, least significant limb first.
+type number = [fr.Limbs]uint64
+
+// windows returns how many signed digits of a width it takes to write a number of so many bits.
+func windows(length, width int) int { return length/width + 1 }
+
+// digit returns one of n's digits in base 2^width, from −2^(width−1) to 2^(width−1).
+// This is Booth's recoding: a window's top bit counts as negative and carries into the next
+// window, so no digit depends on another.
+func digit(n *number, window, width int) int {
+	var raw uint64 // the window, above the bit that precedes it
+	if at := window*width - 1; at < 0 {
+		raw = n[0] << 1
+	} else {
+		limb, shift := at/64, uint(at%64)
+		if raw = n[limb] >> shift; limb+1 < len(n) {
+			raw |= n[limb+1] << (64 - shift)
+		}
+	}
+	raw &= 2<<width - 1
+	return int((raw+1)>>1) - int(raw>>width<<width)
+}
+
+// bestWidth returns the width that takes the fewest additions, when each window costs one for
+// each of count numbers and perDigit for each positive digit.
+func bestWidth(count, length, perDigit int) int {
+	const widest = 17
+	cost := func(width int) int { return windows(length, width) * (count + perDigit<<(width-1)) }
+	best := 1
+	for width := 2; width <= widest; width++ {
+		if cost(width) < cost(best) {
+			best = width
+		}
+	}
+	return best
+}
