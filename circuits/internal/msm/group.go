@@ -1,7 +1,7 @@
 // Package msm multiplies many points of BN254 by many scalars.
 //
 //   - To multiply the generator by each of many scalars, as making keys does: [Group.Table].
-//   - To sum many points, each times its own scalar, as proving does: [Group.Sum].
+//   - To sum many points, each times its own scalar, as proving does: [Group.Sum], [Group.SumOf].
 //
 // Both rest on adding many pairs of affine points at once, with one inversion for them all.
 // Nothing here runs in constant time.

@@ -2,6 +2,7 @@ package msm
 
 import (
 	"context"
+	"runtime"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
@@ -21,9 +22,9 @@ type Table[P comparable] struct {
 
 // Table returns the table that is quickest for about count multiples in all.
 func (g *Group[P]) Table(ctx context.Context, count int) (*Table[P], error) {
-	t := &Table[P]{group: g, width: bestWidth(count, fr.Bits, 2)}
+	t := &Table[P]{group: g, width: bestWidth(count)}
 	unit := g.generator
-	for range windows(fr.Bits, t.width) {
+	for range windows(t.width) {
 		row := make([]P, 1<<(t.width-1)+1)
 		row[1] = unit
 		t.rows = append(t.rows, row)
@@ -52,30 +53,39 @@ func (t *Table[P]) fill(row []P) {
 // It tells advance, from any goroutine, how many more it has done.
 func (t *Table[P]) Multiples(ctx context.Context, scalars []fr.Element, advance func(int)) ([]P, error) {
 	points := make([]P, len(scalars))
-	err := parallel.Blocks(ctx, len(scalars), 8*batch, func(from, to int) {
-		size := min(batch, to-from)
-		numbers, terms := make([]number, size), make([]P, size)
+	// A core takes many scalars through one row before the next, so that the row stays in cache.
+	share := min(32*batch, len(scalars)/runtime.GOMAXPROCS(0)+1)
+	err := parallel.Blocks(ctx, len(scalars), share, func(from, to int) {
+		numbers, terms := make([]number, to-from), make([]P, min(batch, share))
 		defer clear(numbers)
-		for at := from; at < to; at += size {
-			sums := points[at:min(at+size, to)]
-			for i := range sums {
-				numbers[i] = scalars[at+i].Bits()
-			}
-			for w, row := range t.rows {
-				// Fetching in a loop of its own lets the cache misses overlap.
-				for i := range sums {
-					d := digit(&numbers[i], w, t.width)
-					terms[i] = row[max(d, -d)]
-				}
-				for i := range sums {
-					if digit(&numbers[i], w, t.width) < 0 {
-						t.group.negate(&terms[i], &terms[i])
-					}
-				}
-				t.group.addAll(sums, terms)
+		for i := range numbers {
+			numbers[i] = scalars[from+i].Bits()
+		}
+		for w := 0; w < len(t.rows) && ctx.Err() == nil; w++ {
+			for at := 0; at < len(numbers); at += batch {
+				some := numbers[at:min(at+batch, len(numbers))]
+				t.fetch(terms, some, w)
+				t.group.addAll(points[from+at:][:len(some)], terms)
 			}
 		}
 		advance(to - from)
 	})
 	return points, err
+}
+
+// fetch sets each term to the point for its number's digit in a window.
+func (t *Table[P]) fetch(terms []P, numbers []number, window int) {
+	// Signs are random, so they are noted without a branch, and cache misses overlap.
+	var negative [batch]int16
+	negatives := 0
+	for i := range numbers {
+		d := digit(&numbers[i], window, t.width)
+		sign := d >> 63
+		terms[i] = t.rows[window][(d^sign)-sign]
+		negative[negatives] = int16(i)
+		negatives -= sign
+	}
+	for _, i := range negative[:negatives] {
+		t.group.negate(&terms[i], &terms[i])
+	}
 }
