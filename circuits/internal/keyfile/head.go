@@ -1,0 +1,128 @@
+// Package keyfile is the formats of the two key files. docs/keys.md lays them out.
+//
+//   - The verifying key: [NewVerifying], [Verifying.Encode], [ReadVerifying].
+//   - The proving key: [WriteProving], [OpenProving].
+package keyfile
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// Version is the newest version of the formats.
+const Version = 1
+
+// The two ways in which a file's own bytes rule it out.
+var (
+	ErrDamaged = errors.New("the key is damaged")
+	ErrNewer   = errors.New("the key's format is newer than this program")
+)
+
+func damaged(format string, args ...any) error {
+	return fmt.Errorf("%w: %w", ErrDamaged, fmt.Errorf(format, args...))
+}
+
+// A Label says what a pair of keys is for. Both files carry it.
+type Label struct {
+	Game        string
+	Bits        int
+	Circuit     [32]byte
+	Development bool
+}
+
+// maxName is the longest name of a game, in bytes.
+const maxName = 255
+
+func (l Label) check() error {
+	if len(l.Game) > maxName || !utf8.ValidString(l.Game) || strings.ContainsFunc(l.Game, unicode.IsControl) {
+		return fmt.Errorf("the game's name %.40q is not printable text of at most %d bytes", l.Game, maxName)
+	}
+	return nil
+}
+
+type kind string
+
+const (
+	verifyingKind kind = "verifying"
+	provingKind   kind = "proving"
+)
+
+func (k kind) magic() string { return "tickproof " + string(k) + " key\n" }
+
+// labelSize is the length of a label without its name.
+const labelSize = 1 + 1 + 32 + 1
+
+// head returns the start of a file. Its frame (magic, version, length, content, SHA-256) is the
+// same in every version, so that a flipped bit is never taken for a newer format.
+func (k kind) head(l Label, payload []byte) []byte {
+	b := binary.BigEndian.AppendUint16([]byte(k.magic()), Version)
+	b = binary.BigEndian.AppendUint16(b, uint16(labelSize+len(l.Game)+len(payload)))
+	var development byte
+	if l.Development {
+		development = 1
+	}
+	b = append(append(b, development, byte(l.Bits)), l.Circuit[:]...)
+	b = append(append(append(b, byte(len(l.Game))), l.Game...), payload...)
+	sum := sha256.Sum256(b)
+	return append(b, sum[:]...)
+}
+
+// readHead reads what head returns, and not a byte more.
+func (k kind) readHead(r io.Reader) (l Label, payload []byte, err error) {
+	magic := k.magic()
+	frame := make([]byte, len(magic)+4)
+	switch n, err := io.ReadFull(r, frame); {
+	case n == 0 && errors.Is(err, io.EOF):
+		return l, nil, damaged("it is empty")
+	case !strings.HasPrefix(magic, string(frame[:min(n, len(magic))])):
+		return l, nil, damaged("it does not start as a %s key does", k)
+	case err != nil:
+		return l, nil, cutShort(err)
+	}
+	version, length := binary.BigEndian.Uint16(frame[len(magic):]), int(binary.BigEndian.Uint16(frame[len(magic)+2:]))
+	rest := make([]byte, length+sha256.Size)
+	if _, err := io.ReadFull(r, rest); err != nil {
+		return l, nil, cutShort(err)
+	}
+	content := rest[:length]
+	switch sum := sha256.Sum256(append(frame, content...)); {
+	case !bytes.Equal(sum[:], rest[length:]):
+		return l, nil, damaged("its checksum is wrong")
+	case version > Version:
+		return l, nil, fmt.Errorf("%w: it has version %d, and this program reads up to %d", ErrNewer, version, Version)
+	case version == 0 || length < labelSize || content[0] > 1 || length < labelSize+int(content[labelSize-1]):
+		return l, nil, damaged("its label is malformed")
+	}
+	end := labelSize + int(content[labelSize-1])
+	l = Label{Development: content[0] == 1, Bits: int(content[1]), Circuit: [32]byte(content[2:]), Game: string(content[labelSize:end])}
+	if err := l.check(); err != nil {
+		return Label{}, nil, damaged("%w", err)
+	}
+	return l, content[end:], nil
+}
+
+// cutShort tells the end of a file from trouble in reading it.
+func cutShort(err error) error {
+	if errors.Is(err, io.EOF) || errors.Is(err, io.ErrUnexpectedEOF) {
+		return damaged("it is cut short")
+	}
+	return err
+}
+
+func expectEnd(r io.Reader) error {
+	switch _, err := io.ReadFull(r, make([]byte, 1)); {
+	case err == nil:
+		return damaged("it has bytes after its end")
+	case errors.Is(err, io.EOF):
+		return nil
+	default:
+		return err
+	}
+}
