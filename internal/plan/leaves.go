@@ -1,0 +1,177 @@
+package plan
+
+import (
+	"fmt"
+	"reflect"
+	"strings"
+)
+
+// A site is a value on the way down to its leaves, with what they inherit from above.
+type site struct {
+	Leaf
+	ranges   string // the range tags that apply; of two for one field, the first holds
+	unranged Role   // the role of an integer that has no range
+}
+
+// A flattener lists the leaves below sites.
+type flattener struct {
+	input  reflect.Type
+	lastID int
+	leaves []Leaf
+}
+
+// Flatten returns the leaves of a type that stands alone, such as a game's setup.
+// An integer with no range has its type's.
+func Flatten(t reflect.Type) ([]Leaf, error) {
+	f := flattener{lastID: -1}
+	err := f.value(site{Leaf: Leaf{Type: t, Entity: -1, Component: t.String()}})
+	return f.leaves, err
+}
+
+// flatten fills in the plan's leaves.
+func (p *planner) flatten() error {
+	f := &flattener{input: p.Input, lastID: p.lastID()}
+	root, kinds := site{Leaf: Leaf{Entity: -1}, unranged: Constant}, p.Kinds
+	for field := range p.State.Fields() {
+		at, err := root.field(field)
+		if err != nil {
+			return err
+		}
+		if len(kinds) > 0 && kinds[0].Field == field.Index[0] {
+			err = p.flattenKind(f, at, kinds[0])
+			kinds = kinds[1:]
+		} else {
+			err = p.flattenData(f, at)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	p.Leaves = f.leaves
+	p.InputLeaves = p.inputLeaves()
+	return nil
+}
+
+// inputLeaves returns the first player's input leaves, as those of an input that stands alone.
+func (p *planner) inputLeaves() (leaves []Leaf) {
+	players := p.Kinds[0]
+	seat := players.Entity.Field(p.Seat)
+	for _, l := range p.Leaves {
+		if l.Role == Input && l.Entity == 0 {
+			l.Path = strings.TrimPrefix(l.Path, players.Name+"[0]."+seat.Name)
+			if l.Path = strings.TrimPrefix(l.Path, "."); l.Path == "" || l.Path[0] == '[' {
+				l.Path = seat.Name + l.Path
+			}
+			l.Offset -= p.State.Field(players.Field).Offset + seat.Offset
+			l.Kind, l.Entity = nil, -1
+			leaves = append(leaves, l)
+		}
+	}
+	return leaves
+}
+
+func (p *planner) flattenKind(f *flattener, at site, k *Kind) error {
+	if at.ranges != "" || at.Posted {
+		return fmt.Errorf("%s: an array or pool of entities takes no tag; tag the components of an array's entities", at.Path)
+	}
+	at.Kind = k
+	if k.Pool {
+		f.leaves = append(f.leaves, Leaf{
+			Path: at.Path + ".Len", Type: at.Type.Field(0).Type, Offset: at.Offset,
+			Max: int64(k.Count), Kind: k, Entity: -1, Component: "world.Pool",
+		})
+		slots := at.Type.Field(1)
+		at.Type, at.Offset = slots.Type, at.Offset+slots.Offset
+	}
+	for i := range k.Count {
+		entity := at.element(i)
+		entity.Entity = i
+		for field := range k.Entity.Fields() {
+			component, err := entity.field(field)
+			if err == nil {
+				err = p.flattenData(f, component)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// flattenData lists the leaves of a component or a resource, and gives them the roles that come with its type.
+func (p *planner) flattenData(f *flattener, at site) error {
+	at.Component = at.Type.String()
+	first := len(f.leaves)
+	if err := f.value(at); err != nil {
+		return err
+	}
+	for i := first; i < len(f.leaves); i++ {
+		if err := p.assignRole(&f.leaves[i], at); err != nil {
+			return fmt.Errorf("%s: %w", f.leaves[i].Path, err)
+		}
+	}
+	return nil
+}
+
+func (f *flattener) value(at site) error {
+	if at.Type == f.input {
+		at.unranged = Variable
+	}
+	switch kind := at.Type.Kind(); {
+	case isPool(at.Type):
+		return fmt.Errorf("%s: a world.Pool must be a field of the state itself; move it there", at.Path)
+	case kind == reflect.Struct:
+		return f.fields(at)
+	case kind == reflect.Array:
+		for i := range at.Type.Len() {
+			if err := f.value(at.element(i)); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	leaf, err := f.leaf(at)
+	if err != nil {
+		return fmt.Errorf("%s: %w", at.Path, err)
+	}
+	f.leaves = append(f.leaves, leaf)
+	return nil
+}
+
+func (f *flattener) fields(at site) error {
+	if err := checkOverrides(at.Type, at.ranges); err != nil {
+		return fmt.Errorf("%s: %w", at.Path, err)
+	}
+	for field := range at.Type.Fields() {
+		inner, err := at.field(field)
+		if err == nil {
+			err = f.value(inner)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (at site) element(i int) site {
+	at.Type = at.Type.Elem()
+	at.Path = fmt.Sprintf("%s[%d]", at.Path, i)
+	at.Offset += uintptr(i) * at.Type.Size()
+	return at
+}
+
+func (at site) field(f reflect.StructField) (site, error) {
+	at.Path = strings.TrimPrefix(at.Path+"."+f.Name, ".")
+	at.Type, at.Offset = f.Type, at.Offset+f.Offset
+	if f.Name == "_" {
+		return at, fmt.Errorf("%s: a blank field cannot be read or hashed; name it or remove it", at.Path)
+	}
+	if err := checkTags(f); err != nil {
+		return at, fmt.Errorf("%s: %w", at.Path, err)
+	}
+	at.ranges = rangesOf(f, at.ranges)
+	at.Posted = at.Posted || f.Tag.Get("tick") == "post"
+	return at, nil
+}

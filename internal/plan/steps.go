@@ -1,0 +1,204 @@
+package plan
+
+import (
+	"fmt"
+	"iter"
+	"reflect"
+	"slices"
+)
+
+// An EachStep is what world.Each returns.
+type EachStep struct {
+	Kind  reflect.Type
+	Steps []any
+}
+
+// An IfStep is what world.If returns.
+type IfStep struct {
+	Condition any
+	Steps     []any
+}
+
+// An OnStep is what world.On returns.
+type OnStep struct {
+	Event reflect.Type
+	Steps []any
+}
+
+// steps plans a list inside an Each over k, or outside any if k is nil.
+func (p *planner) steps(list []any, k *Kind) (planned []Step, err error) {
+	for _, s := range list {
+		var more []Step
+		switch s := s.(type) {
+		case EachStep:
+			more, err = p.each(s, k)
+		case IfStep:
+			more, err = p.when(s, k)
+		case OnStep:
+			more, err = p.on(s, k)
+		default:
+			more, err = p.system(s, k)
+		}
+		if err != nil {
+			return nil, err
+		}
+		planned = append(planned, more...)
+	}
+	return planned, nil
+}
+
+func (p *planner) each(s EachStep, k *Kind) ([]Step, error) {
+	if k != nil {
+		return nil, fmt.Errorf("world.Each[%v] is inside a pass over %s; to reach a second entity, use a system that takes a world.Other", s.Kind, k.Name)
+	}
+	kinds := p.kindsWhere(func(k *Kind) bool { return k.Entity == s.Kind })
+	if len(kinds) == 0 {
+		return nil, fmt.Errorf("world.Each[%v]: %v has no array or pool of them; add one, or name another kind", s.Kind, p.State)
+	}
+	return p.passes(kinds, s.Steps)
+}
+
+func (p *planner) passes(kinds []*Kind, steps []any) (passes []Step, err error) {
+	for _, k := range kinds {
+		pass := &Pass{Kind: k}
+		if pass.Steps, err = p.steps(steps, k); err != nil {
+			return nil, err
+		}
+		passes = append(passes, pass)
+	}
+	return passes, nil
+}
+
+func (p *planner) when(s IfStep, k *Kind) ([]Step, error) {
+	fn, err := funcOf(s.Condition)
+	if err != nil {
+		return nil, fmt.Errorf("world.If: %w", err)
+	}
+	if t := fn.Value.Type(); t.NumOut() != 1 || t.Out(0) != reflect.TypeFor[bool]() {
+		return nil, fmt.Errorf("%s is not a condition; it must return one bool", fn.place())
+	}
+	condition, err := p.call(fn, k)
+	if err != nil {
+		return nil, err
+	}
+	for _, arg := range condition.Args {
+		if arg.Source == View || arg.Source == Spawner {
+			return nil, fmt.Errorf("%s is a condition, which is asked once and writes nothing, so it cannot take %v; do that in a system", fn.place(), arg.Type)
+		}
+	}
+	steps, err := p.steps(s.Steps, k)
+	return []Step{&If{Condition: condition, Steps: steps}}, err
+}
+
+func (p *planner) on(s OnStep, k *Kind) ([]Step, error) {
+	if s.Event == p.Input || isRound(s.Event) || isRand(s.Event) || s.Event.Kind() == reflect.Pointer {
+		return nil, fmt.Errorf("world.On[%v]: that cannot be an event, which is zeroed once handled; use world.If", s.Event)
+	}
+	event, err := p.data(s.Event, k)
+	if err != nil {
+		return nil, fmt.Errorf("world.On[%v] %w", s.Event, err)
+	}
+	p.events[s.Event] = true
+	steps, err := p.steps(s.Steps, k)
+	return []Step{&On{Event: event, Steps: steps}}, err
+}
+
+func (p *planner) system(step any, k *Kind) ([]Step, error) {
+	fn, err := funcOf(step)
+	if err != nil {
+		return nil, err
+	}
+	if fn.Package == simPath && fn.Name == "Rare" {
+		return []Step{Rare{}}, nil
+	}
+	if k == nil {
+		if needs, ok := p.entityNeeds(fn); ok {
+			return p.everyKindWith(needs, fn)
+		}
+	}
+	call, err := p.call(fn, k)
+	if err != nil {
+		return nil, err
+	}
+	switch t := fn.Value.Type(); {
+	case t.NumOut() == 0:
+	case t.NumOut() > 1 || !is(t.Out(0), worldPath, "Fate"):
+		return nil, fmt.Errorf("%s returns %v; a system returns nothing or a world.Fate, and a condition goes first in a world.If", fn.place(), t.Out(0))
+	case k == nil || !k.Pool:
+		return nil, fmt.Errorf("%s returns a world.Fate, but only a pool's entities can be removed; put it in a world.Each over a pool", fn.place())
+	default:
+		call.Removes = true
+	}
+	return []Step{call}, nil
+}
+
+// entityNeeds lists the components that a system takes, and reports whether it needs an entity at all.
+func (p *planner) entityNeeds(fn Func) (needs []reflect.Type, ok bool) {
+	for t := range fn.Value.Type().Ins() {
+		if p.isComponent(Pointee(t)) {
+			needs = append(needs, Pointee(t))
+		}
+		ok = ok || isID(t)
+	}
+	return needs, ok || needs != nil
+}
+
+func (p *planner) everyKindWith(needs []reflect.Type, fn Func) ([]Step, error) {
+	kinds := p.kindsWhere(func(k *Kind) bool { return k.lacks(needs) == nil })
+	if len(kinds) == 0 {
+		return nil, fmt.Errorf("%s needs an entity with %v, and no kind has them all: %s", fn.place(), needs, nearest(p.Kinds, needs))
+	}
+	return p.passes(kinds, []any{fn.Value.Interface()})
+}
+
+// nearest says what the kind that comes closest to having the components lacks.
+func nearest(kinds []*Kind, needs []reflect.Type) string {
+	if len(kinds) == 0 {
+		return "add one to the state"
+	}
+	k := slices.MinFunc(kinds, func(a, b *Kind) int { return len(a.lacks(needs)) - len(b.lacks(needs)) })
+	return fmt.Sprintf("%s lacks %v; add it there", k.Name, k.lacks(needs)[0])
+}
+
+func (p *planner) kindsWhere(match func(*Kind) bool) []*Kind {
+	return slices.DeleteFunc(slices.Clone(p.Kinds), func(k *Kind) bool { return !match(k) })
+}
+
+func (p *planner) isComponent(t reflect.Type) bool {
+	return slices.ContainsFunc(p.Kinds, func(k *Kind) bool { return FieldOf(k.Entity, t) >= 0 })
+}
+
+func (k *Kind) lacks(components []reflect.Type) (missing []reflect.Type) {
+	for _, t := range components {
+		if FieldOf(k.Entity, t) < 0 {
+			missing = append(missing, t)
+		}
+	}
+	return missing
+}
+
+// Walk yields the steps and all those inside them, in the order in which they are written.
+func Walk(steps []Step) iter.Seq[Step] {
+	return func(yield func(Step) bool) { walk(steps, yield) }
+}
+
+func walk(steps []Step, yield func(Step) bool) bool {
+	for _, s := range steps {
+		if !yield(s) || !walk(inside(s), yield) {
+			return false
+		}
+	}
+	return true
+}
+
+func inside(s Step) []Step {
+	switch s := s.(type) {
+	case *Pass:
+		return s.Steps
+	case *If:
+		return s.Steps
+	case *On:
+		return s.Steps
+	}
+	return nil
+}

@@ -1,0 +1,193 @@
+// Package interpret runs a plan by reflection. It is slow, needs no generated code,
+// and is the reference for what a schedule means.
+package interpret
+
+import (
+	"reflect"
+
+	"github.com/tickproof/tickproof/internal/plan"
+)
+
+// A frame is a tick in progress.
+type frame struct {
+	plan    *plan.Plan
+	state   reflect.Value
+	players int
+	self    entity
+}
+
+type entity struct {
+	value reflect.Value
+	id    int // 0 in a pool
+}
+
+// Tick runs one tick on a pointer to a state, with a slice of each seated player's input.
+func Tick(p *plan.Plan, state, inputs any) {
+	f := &frame{plan: p, state: reflect.ValueOf(state).Elem()}
+	round := field(f.state, p.Round)
+	tick := round.FieldByName("Tick")
+	tick.SetInt(tick.Int() + 1)
+	f.players = int(round.FieldByName("Players").Int())
+	for seat := range f.players {
+		field(f.entity(p.Kinds[0], seat).value, p.Seat).Set(reflect.ValueOf(inputs).Index(seat))
+	}
+	f.run(p.Steps)
+}
+
+// run takes the steps in order, and stops if one removes the current entity.
+func (f *frame) run(steps []plan.Step) (removed bool) {
+	for _, s := range steps {
+		switch s := s.(type) {
+		case *plan.Pass:
+			f.pass(s)
+		case *plan.If:
+			removed = f.call(s.Condition, entity{}) && f.run(s.Steps)
+		case *plan.On:
+			if event := f.data(s.Event); !event.IsZero() {
+				removed = f.run(s.Steps)
+				event.SetZero()
+			}
+		case *plan.Call:
+			removed = f.system(s)
+		}
+		if removed {
+			return true
+		}
+	}
+	return false
+}
+
+func (f *frame) pass(pass *plan.Pass) {
+	for i := 0; i < f.len(pass.Kind); {
+		if f.self = f.entity(pass.Kind, i); f.run(pass.Steps) {
+			f.pool(pass.Kind).Remove(i)
+		} else {
+			i++
+		}
+	}
+}
+
+func (f *frame) system(c *plan.Call) (removed bool) {
+	if c.Others == nil {
+		return f.call(c, entity{})
+	}
+	for _, k := range c.Others {
+		for i := range f.len(k) {
+			if other := f.entity(k, i); other.id != f.self.id && f.call(c, other) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// call runs a function once, and returns its bool or its Fate, if it has one.
+func (f *frame) call(c *plan.Call, other entity) bool {
+	args := make([]reflect.Value, len(c.Args))
+	for i, arg := range c.Args {
+		args[i] = f.argument(arg, other)
+	}
+	results := c.Func.Value.Call(args)
+	for i, arg := range c.Args {
+		if arg.Source == plan.Spawner {
+			f.spawn(arg.Pool, args[i])
+		}
+	}
+	return len(results) > 0 && results[0].Bool()
+}
+
+func (f *frame) argument(arg plan.Arg, other entity) reflect.Value {
+	switch arg.Source {
+	case plan.Self:
+		return reflect.ValueOf(f.self.id).Convert(arg.Type)
+	case plan.Column:
+		column := reflect.MakeSlice(arg.Type, f.players, f.players)
+		for seat := range f.players {
+			column.Index(seat).Set(field(f.entity(f.plan.Kinds[0], seat).value, arg.Field))
+		}
+		return column
+	case plan.View:
+		return view(arg.Type, other)
+	case plan.Spawner:
+		spawner, free := reflect.New(arg.Type.Elem()), f.pool(arg.Pool).Room()
+		room := field(spawner.Elem(), 0)
+		room.Set(reflect.MakeSlice(room.Type(), free, free))
+		return spawner
+	}
+	return as(arg.Type, f.data(arg))
+}
+
+func (f *frame) data(arg plan.Arg) reflect.Value {
+	if arg.Source == plan.Resource {
+		return field(f.state, arg.Field)
+	}
+	return field(f.self.value, arg.Field)
+}
+
+func view(t reflect.Type, of entity) reflect.Value {
+	v := reflect.New(t).Elem()
+	for i := range t.NumField() {
+		if slot := field(v, i); plan.IsOther(slot.Type()) {
+			slot.Field(0).SetInt(int64(of.id))
+		} else {
+			slot.Set(as(slot.Type(), component(of.value, plan.Pointee(slot.Type()))))
+		}
+	}
+	return v
+}
+
+// spawn moves what a spawner holds into its pool.
+func (f *frame) spawn(k *plan.Kind, spawner reflect.Value) {
+	room, added := field(spawner.Elem(), 0), int(spawner.Elem().Field(1).Int())
+	for i := range added {
+		bundle, length := room.Index(i), field(field(f.state, k.Field), 0)
+		e := f.entity(k, int(length.Int())).value
+		for j := range bundle.NumField() {
+			component(e, bundle.Field(j).Type()).Set(field(bundle, j))
+		}
+		length.SetInt(length.Int() + 1)
+	}
+}
+
+type pool interface {
+	Len() int
+	Room() int
+	Remove(i int)
+}
+
+func (f *frame) pool(k *plan.Kind) pool { return field(f.state, k.Field).Addr().Interface().(pool) }
+
+func (f *frame) len(k *plan.Kind) int {
+	switch {
+	case k.Pool:
+		return f.pool(k).Len()
+	case k == f.plan.Kinds[0]:
+		return f.players
+	}
+	return k.Count
+}
+
+func (f *frame) entity(k *plan.Kind, i int) entity {
+	if k.Pool {
+		return entity{value: field(field(f.state, k.Field), 1).Index(i)}
+	}
+	return entity{field(f.state, k.Field).Index(i), k.First + i}
+}
+
+func component(entity reflect.Value, t reflect.Type) reflect.Value {
+	return field(entity, plan.FieldOf(entity.Type(), t))
+}
+
+// field returns a struct's field, writable even if it is not exported.
+func field(v reflect.Value, i int) reflect.Value {
+	f := v.Field(i)
+	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
+}
+
+// as returns v, or its address if t is a pointer.
+func as(t reflect.Type, v reflect.Value) reflect.Value {
+	if t.Kind() == reflect.Pointer {
+		return v.Addr()
+	}
+	return v
+}
