@@ -1,0 +1,171 @@
+package native
+
+import (
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/tickproof/tickproof/internal/plan"
+)
+
+// A view is a view type over one array.
+type view struct {
+	of   reflect.Type
+	kind *plan.Kind
+}
+
+// system writes a system's call, once or for each other entity.
+func (g *generator) system(b *block, c *plan.Call, in scope) {
+	if c.Others == nil {
+		g.invoke(b, c, in, nil)
+	}
+	for _, k := range c.Others {
+		b.line("for %s := range %s {", g.j, g.seated(k))
+		if k == in.kind {
+			b.line("if %s != %s {", g.j, g.i)
+			g.invoke(b, c, in, k)
+			b.line("}")
+		} else {
+			g.invoke(b, c, in, k)
+		}
+		b.line("}")
+	}
+}
+
+// invoke writes one call, with what its spawners and its Fate ask for.
+func (g *generator) invoke(b *block, c *plan.Call, in scope, other *plan.Kind) {
+	spawners := map[*plan.Kind]string{}
+	for _, arg := range c.Args {
+		if arg.Source == plan.Spawner {
+			spawners[arg.Pool] = g.openSpawner(b, arg)
+		}
+	}
+	call := g.call(c, in, other, spawners)
+	if !c.Removes {
+		b.line("%s", call)
+	} else if len(spawners) > 0 { // spawns join even if their spawner is removed
+		fate := g.claim("fate")
+		b.line("%s := %s", fate, call)
+		call = fate
+	}
+	for _, arg := range c.Args {
+		if arg.Source == plan.Spawner {
+			g.spawn(b, arg, spawners[arg.Pool])
+		}
+	}
+	if c.Removes {
+		b.line("if %s == %s {", call, g.world("Remove"))
+		for _, reset := range in.events {
+			b.line("%s", reset)
+		}
+		b.line("%s.Remove(%s)\n%[2]s--\ncontinue entities\n}", g.resource(in.kind.Field), g.i)
+	}
+}
+
+// openSpawner declares a spawner whose room is on the stack, and returns its name.
+func (g *generator) openSpawner(b *block, arg plan.Arg) string {
+	room, spawner := g.claim("room"), g.claim("spawner")
+	b.line("var %s [%d]%s", room, arg.Pool.Count, g.typeName(plan.Bundle(arg.Type)))
+	b.line("%s := %s(%s[:%s.Room()])", spawner, g.world("NewSpawner"), room, g.resource(arg.Pool.Field))
+	return spawner
+}
+
+func (g *generator) spawn(b *block, arg plan.Arg, spawner string) {
+	bundle, entity := plan.Bundle(arg.Type), arg.Pool.Entity
+	var fields []string
+	for i := range bundle.NumField() {
+		to := plan.FieldOf(entity, bundle.Field(i).Type)
+		fields = append(fields, fmt.Sprintf("%s: %s.%s", g.fieldName(entity, to), g.o, g.fieldName(bundle, i)))
+	}
+	if fields == nil {
+		b.line("for range %s.Added() {", spawner)
+	} else {
+		b.line("for _, %s := range %s.Added() {", g.o, spawner)
+	}
+	b.line("%s.Add(%s{%s})\n}", g.resource(arg.Pool.Field), g.typeName(entity), strings.Join(fields, ", "))
+}
+
+// call returns a call's expression.
+func (g *generator) call(c *plan.Call, in scope, other *plan.Kind, spawners map[*plan.Kind]string) string {
+	args := make([]string, len(c.Args))
+	for i, arg := range c.Args {
+		switch arg.Source {
+		case plan.Component, plan.Resource:
+			args[i] = address(arg.Type) + g.data(arg, in)
+		case plan.Self:
+			args[i] = g.id(in.kind, g.i)
+		case plan.Column:
+			args[i] = g.column(arg)
+		case plan.View:
+			args[i] = fmt.Sprintf("%s.%s(%s)", g.s, g.view(view{arg.Type, other}), g.j)
+		case plan.Spawner:
+			args[i] = "&" + spawners[arg.Pool]
+		}
+	}
+	return fmt.Sprintf("%s(%s)", g.funcName(c.Func), strings.Join(args, ", "))
+}
+
+func (g *generator) data(arg plan.Arg, in scope) string {
+	if arg.Source == plan.Resource {
+		return g.resource(arg.Field)
+	}
+	g.usedEntity = true
+	return g.e + "." + g.fieldName(in.kind.Entity, arg.Field)
+}
+
+func (g *generator) id(k *plan.Kind, index string) string {
+	if k.Pool {
+		return g.world("None")
+	}
+	return fmt.Sprintf("%s(%d + %s)", g.world("ID"), k.First, index)
+}
+
+func (g *generator) column(arg plan.Arg) string {
+	players := g.plan.Kinds[0]
+	items := make([]string, players.Count)
+	for seat := range items {
+		items[seat] = fmt.Sprintf("%s[%d].%s", g.resource(players.Field), seat, g.fieldName(players.Entity, arg.Field))
+	}
+	return fmt.Sprintf("[]%s{%s}[:%s]", g.typeName(arg.Type.Elem()), strings.Join(items, ", "), g.players())
+}
+
+// view returns the name of the method that makes a view of an array's entity, and writes it if it is new.
+func (g *generator) view(v view) string {
+	if name, ok := g.views[v]; ok {
+		return name
+	}
+	base, _, _ := strings.Cut(v.of.Name(), "[")
+	name := "view" + title(base) + "In" + title(v.kind.Name)
+	if slices.Contains(slices.Collect(maps.Values(g.views)), name) {
+		name += fmt.Sprint(len(g.views))
+	}
+	g.views[v] = name
+
+	var b block
+	b.line("\nfunc (%s *%s) %s(%s int) %s {", g.s, g.typeName(g.plan.State), name, g.j, g.typeName(v.of))
+	if v.of.NumField() > 1 {
+		b.line("%s := &%s[%s]", g.o, g.resource(v.kind.Field), g.j)
+	}
+	b.line("return %s{", g.typeName(v.of))
+	for i := range v.of.NumField() {
+		if t := v.of.Field(i).Type; plan.IsOther(t) {
+			b.line("%s: %s{ID: %s},", g.fieldName(v.of, i), g.world("Other"), g.id(v.kind, g.j))
+		} else {
+			from := g.fieldName(v.kind.Entity, plan.FieldOf(v.kind.Entity, plan.Pointee(t)))
+			b.line("%s: %s%s.%s,", g.fieldName(v.of, i), address(t), g.o, from)
+		}
+	}
+	b.line("}\n}")
+	g.methods = append(g.methods, b.String())
+	return name
+}
+
+// address returns what turns a value into a parameter of type t.
+func address(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		return "&"
+	}
+	return ""
+}

@@ -1,0 +1,96 @@
+package duel
+
+import (
+	"fmt"
+
+	c "github.com/tickproof/tickproof/components"
+	"github.com/tickproof/tickproof/sim"
+	"github.com/tickproof/tickproof/systems"
+	"github.com/tickproof/tickproof/world"
+)
+
+func draw(s *State) world.Scene {
+	scene := world.Scene{View: sim.Box{W: s.Terrain.Width, H: s.Terrain.Height}}
+	scene.Add(sim.Box{X: s.Zone.Inset, W: s.Terrain.Width - 2*s.Zone.Inset, H: s.Terrain.Height}, "azure", "")
+	for _, wall := range s.Terrain.Walls.All() {
+		scene.Add(wall, "gray", "")
+	}
+	for _, k := range pickups(s) {
+		if k.Wait == 0 {
+			scene.Add(systems.Body(k.Position, k.Size), "gold", "")
+		}
+	}
+	for i, p := range s.Players {
+		scene.Add(systems.Body(p.Position, p.Size), [...]string{"tomato", "teal"}[i], fmt.Sprint(p.Health.Points))
+	}
+	for i := range s.Shots.Len() {
+		scene.Add(systems.Body(s.Shots.At(i).Position, c.Size{}), "black", "")
+	}
+	return scene
+}
+
+// pickups returns the pickups in play.
+func pickups(s *State) []Pickup {
+	if s.Stage.Cleared {
+		return nil
+	}
+	return s.Pickups[:]
+}
+
+type object = map[string]any
+
+// trace returns the state under the names that Chickenz gives it.
+func trace(s *State) any {
+	var score, buttons []int32
+	players, crates, shots := []object{}, []object{}, []object{}
+	for _, p := range s.Players {
+		last := p.LastButtons
+		score = append(score, p.Score.Points)
+		buttons = append(buttons, mask(last.Left, last.Right, last.Jump, last.Shoot))
+		players = append(players, tracePlayer(p))
+	}
+	for _, k := range pickups(s) {
+		crates = append(crates, object{"weapon": k.Model, "respawnTimer": k.Wait})
+	}
+	for i := range s.Shots.Len() {
+		b := s.Shots.At(i)
+		shots = append(shots, object{
+			"id": b.Serial, "ownerId": b.Owner - 1, "weapon": b.Model, "lifetime": b.Lifetime.Left,
+			"x": b.Position.X, "y": b.Position.Y, "vx": b.Velocity.X, "vy": b.Velocity.Y,
+		})
+	}
+	return object{
+		"tick": s.Round.Tick, "matchOver": s.Round.Over, "winner": s.Round.Winner - 1,
+		"rngState": s.Rand.State, "nextProjId": s.Arsenal.Fired, "deathLingerTimer": s.Clock.Lingering,
+		"arenaLeft": s.Zone.Inset, "arenaRight": s.Terrain.Width - s.Zone.Inset,
+		"score": score, "prevButtons": buttons,
+		"players": players, "weaponPickups": crates, "projectiles": shots,
+	}
+}
+
+func tracePlayer(p Player) object {
+	weapon := p.Weapon.Model
+	if p.Weapon.Ammo == 0 {
+		weapon = -1
+	}
+	return object{
+		"x": p.Position.X, "y": p.Position.Y, "vx": p.Velocity.X, "vy": p.Velocity.Y, "facing": p.Facing.Dir,
+		"health": p.Health.Points, "lives": p.Lives.Left, "respawnTimer": p.Health.Grace,
+		"stateFlags": mask(systems.Alive(p.Health), p.Health.Invincible),
+		"weapon":     weapon, "ammo": p.Weapon.Ammo, "shootCooldown": p.Weapon.Cooldown,
+		"grounded": p.Footing.Grounded, "jumpsLeft": p.Jumps.Left,
+		"wallSliding": p.Footing.Wall != 0, "wallDir": p.Footing.Wall,
+		"stompedBy": p.Stomp.Rider - 1, "stompingOn": p.Stomp.Mount - 1, "stompCooldown": p.Stomp.Cooldown,
+		"stompShakeProgress": p.Stomp.Shake, "stompLastShakeDir": p.Stomp.ShakeDir,
+		"stompAutoRunDir": p.Stomp.RunDir, "stompAutoRunTimer": p.Stomp.RunTimer,
+	}
+}
+
+func mask(bits ...bool) (m int32) {
+	for i, set := range bits {
+		if set {
+			m |= 1 << i
+		}
+	}
+	return m
+}
