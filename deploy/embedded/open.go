@@ -1,0 +1,154 @@
+// Package embedded is a [deploy.Ledger] in one SQLite file. It verifies real proofs and
+// signatures, and needs nothing but Go. It is only as trustworthy as whoever holds the file.
+//
+// Each operation is one transaction, which is on disk when it returns. Several processes on
+// one machine may share the file.
+package embedded
+
+import (
+	"context"
+	"database/sql"
+	"embed"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"github.com/gofrs/flock"
+	"github.com/pressly/goose/v3"
+	"modernc.org/sqlite"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/terms"
+)
+
+// The ways in which [Open] refuses a file. It leaves the file as it was.
+var (
+	ErrNotLedger = errors.New("the file is not a tickproof ledger: name another file")
+	ErrNewer     = errors.New("the ledger was written by a newer release: upgrade tickproof")
+)
+
+// versionTable is the first table that a new ledger gets, so it also marks a database as a ledger.
+const versionTable = "tickproof_ledger_version"
+
+//go:embed migrations/*.sql
+var migrations embed.FS
+
+// A Ledger is an open ledger file.
+type Ledger struct {
+	db    *sql.DB
+	path  string
+	chain terms.Felt
+	clock func() time.Time
+}
+
+var _ deploy.Ledger = (*Ledger)(nil)
+
+// An Option changes how a ledger is opened.
+type Option func(*Ledger)
+
+// WithClock replaces the system's clock. The function may be called from several goroutines.
+func WithClock(clock func() time.Time) Option { return func(l *Ledger) { l.clock = clock } }
+
+// Open opens the ledger at path, or makes one there with a random chain id.
+func Open(ctx context.Context, path string, options ...Option) (*Ledger, error) {
+	l := &Ledger{path: path, clock: time.Now}
+	for _, option := range options {
+		option(l)
+	}
+	if err := l.open(ctx); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return l, nil
+}
+
+// Close closes the file.
+func (l *Ledger) Close() error { return l.db.Close() }
+
+func (l *Ledger) open(ctx context.Context) error {
+	path, err := filepath.Abs(l.path)
+	if err != nil {
+		return err
+	}
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return ErrNotLedger
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	// Neither goose nor a change of journal mode waits for another process that is doing the same.
+	lock := flock.New(path + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { _ = lock.Unlock() }() // the process's end releases it too
+
+	if l.db, err = sql.Open("sqlite", source(path)); err != nil {
+		return err
+	}
+	// With one connection, goroutines queue in database/sql, which heeds their contexts.
+	l.db.SetMaxOpenConns(1)
+	if err := l.prepare(ctx); err != nil {
+		return errors.Join(err, l.db.Close())
+	}
+	return nil
+}
+
+// source returns a URI, in which a path's ?, # and % stay part of the path.
+func source(path string) string {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
+	uri.RawQuery = url.Values{
+		"_txlock": {"immediate"},
+		"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "foreign_keys(ON)"},
+	}.Encode()
+	return uri.String()
+}
+
+func (l *Ledger) prepare(ctx context.Context) error {
+	if err := l.recognise(ctx); err != nil {
+		return err
+	}
+	files, err := fs.Sub(migrations, "migrations")
+	if err != nil {
+		return err
+	}
+	provider, err := goose.NewProvider(goose.DialectSQLite3, l.db, files,
+		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fmt.Errorf("version %d, and this release reads up to %d: %w", found, known, ErrNewer)
+	}
+	if _, err := l.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
+		return err
+	}
+	if _, err := provider.Up(ctx); err != nil {
+		return err
+	}
+	var chain string
+	if err := l.db.QueryRowContext(ctx, "SELECT id FROM chain").Scan(&chain); err != nil {
+		return err
+	}
+	l.chain, err = terms.ParseFelt(chain)
+	return err
+}
+
+// recognise accepts an empty database or a ledger, and writes nothing.
+func (l *Ledger) recognise(ctx context.Context) error {
+	var tables, ours int
+	err := l.db.QueryRowContext(ctx, "SELECT count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema", versionTable).Scan(&tables, &ours)
+	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_NOTADB || tables > 0 && ours == 0 {
+		return ErrNotLedger
+	}
+	return err
+}

@@ -1,0 +1,31 @@
+package deploy
+
+import "errors"
+
+// A ledger's refusals, to be matched with [errors.Is]. It also refuses with the errors of package
+// terms, for terms, signatures, secrets and chains of chunks, and with circuits.ErrFalseProof.
+var (
+	ErrInvalidGame  = errors.New("the game cannot be registered")
+	ErrUnknownGame  = errors.New("the ledger has no such game")
+	ErrUnknownMatch = errors.New("the ledger has no such match")
+	ErrWrongKey     = errors.New("the terms name another verifying key than the game's")
+	ErrBadCursor    = errors.New("the cursor is not one that this ledger gave")
+
+	ErrSeatTaken  = errors.New("the seat was taken with other commitments")
+	ErrNotVouched = errors.New("the seat's account has not vouched for its key")
+
+	ErrNotStarted = errors.New("the match still has an empty seat")
+	ErrSettled    = errors.New("the round is already settled")
+	ErrWrongRound = errors.New("the round is not the match's next")
+	ErrMatchOver  = errors.New("the match has ended")
+
+	ErrTranscriptFixed = errors.New("another transcript hash is posted for the round")
+
+	ErrTooEarly    = errors.New("the deadline has not passed")
+	ErrTooLate     = errors.New("the deadline has passed")
+	ErrNothingOwed = errors.New("no secret is owed")
+	ErrSecretOwed  = errors.New("a secret is owed, so the match can be forfeited but not abandoned")
+)
+
+// ErrOtherGame tells a player that the game at the terms' address is not the one that the player runs.
+var ErrOtherGame = errors.New("the terms are for another game or verifying key")

@@ -1,0 +1,105 @@
+package deploy
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/tickproof/tickproof/circuits"
+	"github.com/tickproof/tickproof/terms"
+	"github.com/tickproof/tickproof/world"
+)
+
+// A Registration is a game as it is offered to a ledger.
+type Registration struct {
+	Description *world.Description
+	Costs       map[string]int // each system's constraints, by name
+	Key         *circuits.VerifyingKey
+}
+
+// A Game is a game as a ledger holds it.
+type Game struct {
+	Description *world.Description `json:"description"`
+	Costs       map[string]int     `json:"costs"`
+	Key         terms.Hash         `json:"key"`         // the hash of its verifying key
+	Development bool               `json:"development"` // whoever registered the key said that one party made it
+}
+
+// NewRegistration describes a program, whose rounds the key verifies.
+func NewRegistration(program *circuits.Program, key *circuits.VerifyingKey) (Registration, error) {
+	description, err := program.Game().Describe()
+	if err != nil {
+		return Registration{}, err
+	}
+	costs, err := program.Costs()
+	if err != nil {
+		return Registration{}, err
+	}
+	r := Registration{description, costs, key}
+	return r, r.Validate()
+}
+
+// Validate returns [ErrInvalidGame] for a registration that no match could be played under.
+// No ledger can tell whether the key is really of the game described: see [Registration.Vet].
+func (r Registration) Validate() error {
+	if err := r.validate(); err != nil {
+		return fmt.Errorf("%w: %w", ErrInvalidGame, err)
+	}
+	return nil
+}
+
+func (r Registration) validate() error {
+	d := r.Description
+	switch {
+	case d == nil || d.Name == "":
+		return errors.New("it needs a description with a name")
+	case r.Key == nil:
+		return fmt.Errorf("%s needs a verifying key", d.Name)
+	case d.MinPlayers < 1 || d.MinPlayers > d.Seats || d.Seats > terms.MaxSeats:
+		return fmt.Errorf("%s takes %d to %d players: want 1 to %d", d.Name, d.MinPlayers, d.Seats, terms.MaxSeats)
+	case d.Wins < 1:
+		return fmt.Errorf("%s is won by %d rounds: want at least 1", d.Name, d.Wins)
+	case len(d.Kinds) == 0 || d.Kinds[0].Pool || d.Kinds[0].Count != d.Seats:
+		return fmt.Errorf("%s needs a first array of %d entities, one for each seat", d.Name, d.Seats)
+	}
+	for _, f := range slices.Concat(d.Fields, d.Input) {
+		if f.Min > f.Max {
+			return fmt.Errorf("%s: the range %d..%d is empty", f.Path, f.Min, f.Max)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Costs)) {
+		if !slices.ContainsFunc(d.Systems, func(s world.System) bool { return s.Name == name }) {
+			return fmt.Errorf("%s has a cost for %s, which is not one of its systems", d.Name, name)
+		}
+	}
+	return nil
+}
+
+// Vet is all that a player must check before joining, besides liking the seats and the deadlines:
+// that the terms name this game and this key, and that their rounds start from these setups.
+// r is the player's own registration of game, with a key that the player trusts.
+func (r Registration) Vet(ctx context.Context, ledger Ledger, t terms.Terms, game world.Definition, setups []json.RawMessage) error {
+	if err := r.Validate(); err != nil {
+		return err
+	}
+	registered, err := ledger.Game(ctx, t.Game)
+	if err != nil {
+		return err
+	}
+	theirs, err := json.Marshal(registered.Description)
+	if err != nil {
+		return err
+	}
+	ours, err := json.Marshal(r.Description)
+	if err != nil {
+		return err
+	}
+	if key := r.Key.Hash(); t.Key != key || registered.Key != key || !bytes.Equal(theirs, ours) {
+		return fmt.Errorf("game %v: %w: do not join", t.Game, ErrOtherGame)
+	}
+	return t.CheckStarts(game, setups)
+}
