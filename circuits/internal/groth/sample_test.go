@@ -29,18 +29,19 @@ func sample(bits int) (*r1cs.System, []fr.Element) {
 
 	hash, late := number(1), 1<<limb+220 // late counts the constraints that Finish will add
 	for step := 0; b.Len()+late < 1<<bits-250; step++ {
-		x, y, z := number(skewed()), number(skewed()), number(skewed())
-		flag := number(random.IntN(2))
+		x, flag := number(skewed()), number(random.IntN(2))
 		b.Constrain(flag, flag, flag)
-		for _, e := range []r1cs.Expr{x, y, z} {
-			b.InTable(e)
-			b.Product(b.Product(flag, e.Minus(x), nil), r1cs.Int(1), nil)
-		}
+		chosen := b.Product(flag, x, nil)
+		b.Constrain(flag, x.Minus(chosen), nil)
+		b.InTable(x)
+		b.InTable(chosen)
+		b.InTable(r1cs.Int(0).Minus(b.Product(flag.Minus(r1cs.Int(1)), x, nil)))
 		late += 3
 		switch step % 3 {
 		case 0:
-			n := fr.NewElement(uint64(1 + skewed()))
-			b.Constrain(input(*new(fr.Element).Inverse(&n)), input(n), r1cs.Int(1))
+			next := x.Plus(r1cs.Int(1))
+			value := given[x[0].Wire]
+			b.Constrain(input(*value.Add(&value, new(fr.Element).SetOne()).Inverse(&value)), next, r1cs.Int(1))
 		case 1:
 			b.Lookup(0, flag, x)
 			b.Lookup(0, r1cs.Int(0).Minus(flag), x.Plus(flag).Minus(r1cs.Int(1)))

@@ -13,7 +13,6 @@ import (
 	"io"
 	"strings"
 	"unicode"
-	"unicode/utf8"
 )
 
 // Version is the newest version of the formats.
@@ -40,11 +39,15 @@ type Label struct {
 // maxName is the longest name of a game, in bytes.
 const maxName = 255
 
-func (l Label) check() error {
-	if len(l.Game) > maxName || !utf8.ValidString(l.Game) || strings.ContainsFunc(l.Game, unicode.IsControl) {
-		return fmt.Errorf("the game's name %.40q is not printable text of at most %d bytes", l.Game, maxName)
-	}
-	return nil
+// printable returns as much of a name as a label holds. It is only ever shown.
+func printable(name string) string {
+	name = strings.Map(func(r rune) rune {
+		if unicode.IsControl(r) {
+			return ' '
+		}
+		return r
+	}, name)
+	return strings.ToValidUTF8(name[:min(len(name), maxName)], "")
 }
 
 type kind string
@@ -102,8 +105,8 @@ func (k kind) readHead(r io.Reader) (l Label, payload []byte, err error) {
 	}
 	end := labelSize + int(content[labelSize-1])
 	l = Label{Development: content[0] == 1, Bits: int(content[1]), Circuit: [32]byte(content[2:]), Game: string(content[labelSize:end])}
-	if err := l.check(); err != nil {
-		return Label{}, nil, damaged("%w", err)
+	if l.Game != printable(l.Game) {
+		return Label{}, nil, damaged("the game's name is not printable text")
 	}
 	return l, content[end:], nil
 }

@@ -17,9 +17,7 @@ type Verifying struct {
 
 // NewVerifying checks and hashes a key.
 func NewVerifying(l Label, key *groth16.VerifyingKey) (Verifying, error) {
-	if err := l.check(); err != nil {
-		return Verifying{}, err
-	}
+	l.Game = printable(l.Game)
 	if err := groth.CheckKey(key); err != nil {
 		return Verifying{}, err
 	}
