@@ -6,6 +6,14 @@ import (
 	"github.com/tickproof/tickproof/world"
 )
 
+// Hitbox is where a body that can be hurt is. It is smaller than a Target, and so quicker to pass.
+type Hitbox struct {
+	world.Other
+	Position c.Position
+	Size     c.Size
+	Death    c.Death // only to leave out bodies that cannot die
+}
+
 // Age takes a tick off a lifetime.
 func Age(life *c.Lifetime) { life.Left-- }
 
@@ -42,7 +50,7 @@ func Splash(b c.Bullet, p c.Position, arsenal *c.Arsenal, t Target) {
 
 // Hit hurts the body that a projectile is in, and removes the projectile. It spares the owner.
 func Hit(b c.Bullet, p c.Position, arsenal *c.Arsenal, t Target) world.Fate {
-	if !strikes(b, p, t) || !Vulnerable(*t.Health) {
+	if !strikes(b, p, t.ID, Body(t.Position, t.Size)) || !Vulnerable(*t.Health) {
 		return world.Keep
 	}
 	Hurt(t.Health, t.Death, arsenal.Models[b.Model].Damage, b.Owner)
@@ -51,12 +59,12 @@ func Hit(b c.Bullet, p c.Position, arsenal *c.Arsenal, t Target) world.Fate {
 
 // Sense raises Impact for a projectile that is spent or may hit, so that on other
 // ticks a game can skip its further passes over the pool.
-func Sense(impact *c.Impact, life c.Lifetime, b c.Bullet, p c.Position, t Target) {
-	if Spent(life) || strikes(b, p, t) {
+func Sense(impact *c.Impact, life c.Lifetime, b c.Bullet, p c.Position, t Hitbox) {
+	if Spent(life) || strikes(b, p, t.ID, Body(t.Position, t.Size)) {
 		impact.Sensed = true
 	}
 }
 
-func strikes(b c.Bullet, p c.Position, t Target) bool {
-	return t.ID != b.Owner && Body(t.Position, t.Size).Touches(Body(p, c.Size{}))
+func strikes(b c.Bullet, p c.Position, id world.ID, body sim.Box) bool {
+	return id != b.Owner && body.Touches(Body(p, c.Size{}))
 }

@@ -33,7 +33,11 @@ func CoolWeapon(weapon *c.Weapon) {
 }
 
 // PullTrigger raises Trigger while the button is down and the weapon is ready.
-func PullTrigger(t *c.Trigger, weapon c.Weapon, in c.Input) { t.Pulled = in.Shoot && Ready(weapon) }
+func PullTrigger(t *c.Trigger, weapon c.Weapon, in c.Input) {
+	if in.Shoot && Ready(weapon) {
+		t.Pulled = true
+	}
+}
 
 // Muzzle says who is firing, and from where: the edge of the body, along the aim.
 func Muzzle(t *c.Trigger, id world.ID, p c.Position, size c.Size, scale sim.Scale) {

@@ -108,7 +108,8 @@ func (r *rules[S, U, I]) prepare() (err error) {
 
 	r.step = r.interpret
 	if native, ok := any(new(S)).(generated[I]); ok {
-		r.step = func(s *S, inputs []I) { any(s).(generated[I]).Step(inputs) }
+		method, _ := reflect.TypeFor[*S]().MethodByName("Step") // the bare function spares every tick a look-up
+		r.step = method.Func.Interface().(func(*S, []I))
 		if native.TickFingerprint() != r.description.Fingerprint {
 			return errors.New("the generated tick is stale, since the state or the steps have changed; run go generate")
 		}

@@ -39,7 +39,7 @@ func centre(p c.Position, size c.Size) point { return point{p.X + size.W/2, p.Y 
 
 func newBot(seat int, seed uint64) func(*State) c.Input {
 	b := &bot{seat: seat, random: rand.New(rand.NewPCG(seed, 0))}
-	b.shakeEvery = b.between(4, 8)
+	b.shakeEvery = b.between(3, 6)
 	return b.input
 }
 
@@ -52,7 +52,7 @@ func (b *bot) input(s *State) c.Input {
 		b.choose(s, me)
 	}
 	var in c.Input
-	if stomped(me.Stomp) {
+	if stomped(&me.Stomp) {
 		in.Left = s.Round.Tick/b.shakeEvery%2 == 0
 		in.Right = !in.Left
 	} else {
@@ -64,14 +64,14 @@ func (b *bot) input(s *State) c.Input {
 
 func (b *bot) choose(s *State, me *Player) {
 	b.until = s.Round.Tick + b.between(60, 160)
-	b.pickup, b.gap = b.random.IntN(len(s.Pickups)), b.between(160, 420)*px
+	b.pickup, b.gap = b.random.IntN(len(s.Pickups)), b.between(220, 520)*px
 	b.spot = point{b.between(-s.Terrain.Width/6, s.Terrain.Width*7/6), b.between(0, s.Terrain.Height)}
 	switch roll := b.between(0, 99); {
 	case me.Weapon.Ammo == 0 && roll < 75 && s.Pickups[b.pickup].Wait == 0:
 		b.errand = fetch
 	case me.Weapon.Ammo > 0 && roll < 45:
 		b.errand = fight
-	case roll >= 84:
+	case roll >= 80:
 		b.errand = pounce
 	default:
 		b.errand = roam
@@ -145,7 +145,7 @@ func wayAround(wall sim.Box, me *Player, goal point, width int32) int32 {
 	return right
 }
 
-// shoot aims at the opponent, and fires now and then: more often when the shot is lined up.
+// shoot aims roughly at the opponent, and fires now and then.
 func (b *bot) shoot(in *c.Input, me, foe *Player) {
 	dx, dy := foe.Position.X-me.Position.X, foe.Position.Y-me.Position.Y
 	if 2*sim.Abs(dx) > sim.Abs(dy) {
@@ -154,11 +154,10 @@ func (b *bot) shoot(in *c.Input, me, foe *Player) {
 	if 2*sim.Abs(dy) > sim.Abs(dx) {
 		in.AimY = int8(sim.Sign(dy))
 	}
-	patience := 70
-	if sim.Abs(dy) < foe.Size.H {
-		patience = 22
+	if b.oneIn(2) { // a slip of the thumb
+		in.AimY = int8(b.between(-1, 1))
 	}
-	in.Shoot = me.Weapon.Ammo > 0 && b.oneIn(patience)
+	in.Shoot = me.Weapon.Ammo > 0 && b.oneIn(38)
 }
 
 func (b *bot) between(lo, hi int32) int32 { return lo + b.random.Int32N(hi-lo+1) }

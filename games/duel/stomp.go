@@ -35,15 +35,16 @@ const (
 	killBounce, shakeLooseSpeed = 1344, 2688
 )
 
-func stomped(s Stomp) bool            { return s.Rider != world.None }
-func free(s Stomp) bool               { return s.Rider == world.None }
-func mobile(s Stomp, h c.Health) bool { return systems.Alive(h) && s.Mount == world.None }
+// These take a pointer only to save a copy.
+func stomped(s *Stomp) bool            { return s.Rider != world.None }
+func free(s *Stomp) bool               { return s.Rider == world.None }
+func mobile(s *Stomp, h c.Health) bool { return systems.Alive(h) && s.Mount == world.None }
 
-func canStomp(s Stomp, h c.Health, v c.Velocity) bool { return mobile(s, h) && free(s) && v.Y > 0 }
+func canStomp(s *Stomp, h c.Health, v c.Velocity) bool { return mobile(s, h) && free(s) && v.Y > 0 }
 
 // coolStomp counts down a free player's immunity to stomps.
 func coolStomp(s *Stomp) {
-	if s.Cooldown > 0 && free(*s) {
+	if s.Cooldown > 0 && free(s) {
 		s.Cooldown--
 	}
 }
@@ -55,7 +56,7 @@ func beginStomp(id world.ID, s *Stomp, p *c.Position, v *c.Velocity, f *c.Footin
 	feet, head := systems.Body(*p, size), systems.Body(*mount.Position, mount.Size)
 	depth := feet.Bottom() - head.Y
 	onHead := depth >= 0 && depth <= stompDepth && feet.X < head.Right() && head.X < feet.Right()
-	if !onHead || !systems.Alive(mount.Health) || stomped(*mount.Stomp) || mount.Stomp.Cooldown > 0 {
+	if !onHead || !systems.Alive(mount.Health) || stomped(mount.Stomp) || mount.Stomp.Cooldown > 0 {
 		return
 	}
 	sim.Rare()

@@ -11,7 +11,7 @@ import (
 )
 
 // TickFingerprint identifies the definition that Step was generated from.
-func (*State) TickFingerprint() string { return "d5bf342b743cdbd40689faeab51d4fcc" }
+func (*State) TickFingerprint() string { return "3aa5011038e7501991f6595108429228" }
 
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []components.Input) {
@@ -36,7 +36,7 @@ func (s *State) Step(inputs []components.Input) {
 		s.pass6OverPlayers()
 		s.pass7OverPlayers()
 		s.pass8OverShots()
-		if s.Impact != (components.Impact{}) {
+		if s.Impact.Sensed {
 			s.pass9OverShots()
 			s.pass10OverShots()
 			s.pass11OverPlayers()
@@ -90,8 +90,8 @@ func (s *State) pass3OverPlayers() {
 func (s *State) pass4OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
-		if mobile(e.Stomp, e.Health) {
-			if free(e.Stomp) {
+		if mobile(&e.Stomp, e.Health) {
+			if free(&e.Stomp) {
 				systems.Run(&e.Velocity, e.Input, e.Legs)
 				systems.Jump(&e.Velocity, &e.Jumps, &e.Footing, e.Input, e.LastButtons)
 				systems.Face(&e.Facing, e.Input)
@@ -112,7 +112,7 @@ func (s *State) pass4OverPlayers() {
 func (s *State) pass5OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
-		if canStomp(e.Stomp, e.Health, e.Velocity) {
+		if canStomp(&e.Stomp, e.Health, e.Velocity) {
 			for j := range s.Players[:s.Round.Players] {
 				if j != i {
 					beginStomp(world.ID(1+i), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Rand, s.viewPartnerInPlayers(j))
@@ -138,7 +138,7 @@ func (s *State) viewPartnerInPlayers(j int) partner {
 func (s *State) pass6OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
-		if stomped(e.Stomp) {
+		if stomped(&e.Stomp) {
 			for j := range s.Players[:s.Round.Players] {
 				if j != i {
 					loseRider(world.ID(1+i), &e.Stomp, s.viewPartnerInPlayers(j))
@@ -149,7 +149,7 @@ func (s *State) pass6OverPlayers() {
 					crush(&e.Stomp, &e.Health, &e.Death, s.Round, s.viewPartnerInPlayers(j))
 				}
 			}
-			if stomped(e.Stomp) {
+			if stomped(&e.Stomp) {
 				stagger(&e.Stomp, &e.Velocity, &s.Rand)
 				shake(&e.Stomp, e.Input, e.LastButtons)
 				for j := range s.Players[:s.Round.Players] {
@@ -163,7 +163,7 @@ func (s *State) pass6OverPlayers() {
 					}
 				}
 			}
-			if e.Death != (components.Death{}) {
+			if e.Death.Died || e.Death.Killer != 0 {
 				systems.LoseLife(&e.Lives)
 				for j := range s.Players[:s.Round.Players] {
 					if j != i {
@@ -194,7 +194,7 @@ func (s *State) pass7OverPlayers() {
 				}
 			}
 			systems.PullTrigger(&e.Trigger, e.Weapon, e.Input)
-			if e.Trigger != (components.Trigger{}) {
+			if e.Trigger.Pulled || e.Trigger.X != 0 || e.Trigger.Y != 0 || e.Trigger.From.X != 0 || e.Trigger.From.Y != 0 || e.Trigger.From.Z != 0 || e.Trigger.Owner != 0 {
 				aim(&e.Trigger, e.Input, e.Facing, e.Footing)
 				systems.Muzzle(&e.Trigger, world.ID(1+i), e.Position, e.Size, s.Scale)
 				var room [24]systems.Projectile
@@ -233,19 +233,18 @@ entities:
 			continue entities
 		}
 		for j := range s.Players[:s.Round.Players] {
-			systems.Sense(&s.Impact, e.Lifetime, e.Bullet, e.Position, s.viewTargetInPlayers(j))
+			systems.Sense(&s.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(j))
 		}
 	}
 }
 
-func (s *State) viewTargetInPlayers(j int) systems.Target {
+func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
 	o := &s.Players[j]
-	return systems.Target{
+	return systems.Hitbox{
 		Other:    world.Other{ID: world.ID(1 + j)},
 		Position: o.Position,
 		Size:     o.Size,
-		Health:   &o.Health,
-		Death:    &o.Death,
+		Death:    o.Death,
 	}
 }
 
@@ -266,6 +265,17 @@ entities:
 	}
 }
 
+func (s *State) viewTargetInPlayers(j int) systems.Target {
+	o := &s.Players[j]
+	return systems.Target{
+		Other:    world.Other{ID: world.ID(1 + j)},
+		Position: o.Position,
+		Size:     o.Size,
+		Health:   &o.Health,
+		Death:    &o.Death,
+	}
+}
+
 func (s *State) pass10OverShots() {
 entities:
 	for i := 0; i < s.Shots.Len(); i++ {
@@ -283,7 +293,7 @@ entities:
 func (s *State) pass11OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
-		if e.Death != (components.Death{}) {
+		if e.Death.Died || e.Death.Killer != 0 {
 			systems.LoseLife(&e.Lives)
 			systems.Halt(&e.Velocity)
 			systems.EndGrace(&e.Health)
@@ -307,7 +317,7 @@ func (s *State) pass12OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
 		systems.Burn(&e.Health, &e.Death, e.Position, e.Size, s.Zone, s.Round, &s.Terrain)
-		if e.Death != (components.Death{}) {
+		if e.Death.Died || e.Death.Killer != 0 {
 			systems.LoseLife(&e.Lives)
 			systems.Halt(&e.Velocity)
 			e.Death = components.Death{}

@@ -133,6 +133,40 @@ func (n *names) zero(t reflect.Type) string {
 	return "0"
 }
 
+// nonZero returns the test that a value is not zero. It goes field by field where it
+// can, since Go compares all but the smallest structs by a slow call.
+func (n *names) nonZero(value string, t reflect.Type) string {
+	switch t.Kind() {
+	case reflect.Bool:
+		if t.PkgPath() != "" {
+			return "bool(" + value + ")"
+		}
+		return value
+	case reflect.Struct, reflect.Array:
+	default:
+		return value + " != 0"
+	}
+	if t.Kind() == reflect.Array || t.NumField() == 0 || !n.reachesAll(t) {
+		return fmt.Sprintf("%s != (%s)", value, n.zero(t))
+	}
+	var tests []string
+	for f := range t.Fields() {
+		tests = append(tests, n.nonZero(value+"."+f.Name, f.Type))
+	}
+	return strings.Join(tests, " || ")
+}
+
+// reachesAll reports whether the file can name every field of a struct, and their types.
+func (n *names) reachesAll(t reflect.Type) bool {
+	for f := range t.Fields() {
+		hiddenType := f.Type.PkgPath() != "" && !token.IsExported(f.Type.Name()) && !n.isOwn(f.Type.PkgPath())
+		if hiddenType || !f.IsExported() && !n.isOwn(f.PkgPath) {
+			return false
+		}
+	}
+	return true
+}
+
 // importDecl names every import but the toolkit's, since a package's name need not be its folder's.
 func (n *names) importDecl() string {
 	if len(n.imports) == 0 {

@@ -114,12 +114,12 @@ func (g *generator) steps(b *block, steps []plan.Step, in scope) {
 }
 
 func (g *generator) on(b *block, on *plan.On, in scope) {
-	event, zero := g.data(on.Event, in), g.zero(on.Event.Type)
-	reset := event + " = " + zero
+	event := g.data(on.Event, in)
+	reset := event + " = " + g.zero(on.Event.Type)
 	if on.Event.Source == plan.Resource {
 		in.events = append(slices.Clip(in.events), reset)
 	}
-	b.line("if %s != (%s) {", event, zero)
+	b.line("if %s {", g.nonZero(event, on.Event.Type))
 	g.steps(b, on.Steps, in)
 	b.line("%s", reset)
 	b.line("}")
