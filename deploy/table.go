@@ -161,6 +161,9 @@ func (t *Table) hash(deal Deal, transcript *sim.Transcript) (terms.Hash, error) 
 
 // Settle has every player sign the inputs that the proof is of, and settles the current round.
 func (t *Table) Settle(ctx context.Context, proof *circuits.Proof) error {
+	if t.match.Over() {
+		return ErrMatchOver
+	}
 	signed, err := t.sign(proof.Outcome.Transcript)
 	if err != nil {
 		return err
