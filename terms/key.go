@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"log/slog"
 	"math/big"
+	"slices"
 	"strings"
 
 	starkcurve "github.com/consensys/gnark-crypto/ecc/stark-curve"
@@ -39,7 +40,7 @@ func (k PublicKey) VerifyHash(hash Felt, signature Signature) bool {
 	if negated := new(big.Int).Sub(order, s); negated.Cmp(s) < 0 {
 		s = negated // gnark-crypto takes only the lower
 	}
-	raw := append(signature.R.number[:], s.FillBytes(make([]byte, fr.Bytes))...)
+	raw := slices.Concat(signature.R.number[:], s.FillBytes(make([]byte, fr.Bytes)))
 	for _, a := range []starkcurve.G1Affine{point, *new(starkcurve.G1Affine).Neg(&point)} {
 		if ok, err := (&ecdsa.PublicKey{A: a}).Verify(raw, hash.number[:], nil); ok && err == nil {
 			return true

@@ -75,7 +75,8 @@ func (l *Ledger) open(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+	// SQLite takes a file of one byte for an empty database, and would write over it.
+	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() == 1) {
 		return ErrNotLedger
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
