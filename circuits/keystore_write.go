@@ -9,6 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"syscall"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -60,7 +61,8 @@ func (e entry) sweep() {
 
 // create makes development keys. Both files reach the disk before their folder takes its name.
 func (e entry) create(ctx context.Context, c *Circuit, progress Progress) (*Keys, error) {
-	if err := os.Remove(e.dir()); err != nil && !errors.Is(err, fs.ErrNotExist) {
+	// Only an empty folder gives way. A link may lead to keys on a disk that is not mounted.
+	if err := syscall.Rmdir(e.dir()); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, fmt.Errorf("%s holds no keys, but is in their way; move it elsewhere: %w", e.dir(), err)
 	}
 	if err := os.Mkdir(e.scratch(), 0o755); err != nil {
