@@ -17,8 +17,8 @@ func (f Func) String() string { return path.Base(f.Package) + "." + f.Name }
 
 func (f Func) place() string { return fmt.Sprintf("%s:%d: %v", f.File, f.Line, f) }
 
-// funcOf refuses all but a plain top-level function, since generated code must call it by name.
-func funcOf(step any) (Func, error) {
+// FuncOf refuses all but a plain top-level function, since generated code must call it by name.
+func FuncOf(step any) (Func, error) {
 	value := reflect.ValueOf(step)
 	if value.Kind() != reflect.Func {
 		return Func{}, fmt.Errorf("a %T is not a step; list a function, or world.Each, world.If or world.On", step)

@@ -70,7 +70,7 @@ func (p *planner) passes(kinds []*Kind, steps []any) (passes []Step, err error) 
 }
 
 func (p *planner) when(s IfStep, k *Kind) ([]Step, error) {
-	fn, err := funcOf(s.Condition)
+	fn, err := FuncOf(s.Condition)
 	if err != nil {
 		return nil, fmt.Errorf("world.If: %w", err)
 	}
@@ -104,7 +104,7 @@ func (p *planner) on(s OnStep, k *Kind) ([]Step, error) {
 }
 
 func (p *planner) system(step any, k *Kind) ([]Step, error) {
-	fn, err := funcOf(step)
+	fn, err := FuncOf(step)
 	if err != nil {
 		return nil, err
 	}

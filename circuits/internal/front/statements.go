@@ -1,0 +1,246 @@
+package front
+
+import (
+	"go/ast"
+	"go/token"
+	"go/types"
+
+	"github.com/tickproof/tickproof/circuits/internal/ir"
+)
+
+func (c *compiler) block(list []ast.Stmt) flow {
+	if len(list) == 0 {
+		return flow{}
+	}
+	rest := func() flow { return c.block(list[1:]) }
+	if s, ok := list[0].(*ast.IfStmt); ok {
+		return c.ifStmt(s, rest)
+	}
+	if c.isRareMark(list[0]) {
+		return c.outline(name(c.frame.object), list[0], 1, func(func() flow) flow { return rest() })
+	}
+	return c.then(c.statement(list[0]), rest)
+}
+
+func (c *compiler) statement(s ast.Stmt) flow {
+	c.unordered = nil
+	switch s := s.(type) {
+	case nil, *ast.EmptyStmt:
+	case *ast.BlockStmt:
+		return c.block(s.List)
+	case *ast.ExprStmt:
+		if c.isPanic(s.X) {
+			c.graph.Require(ir.Int(1), ir.Between(0, 0), c.label("a panic"))
+			return jumpTo(target{jump: returns})
+		}
+		c.expression(s.X)
+	case *ast.DeclStmt:
+		c.declaration(s.Decl.(*ast.GenDecl))
+	case *ast.AssignStmt:
+		c.assignment(s)
+	case *ast.IncDecStmt:
+		op := map[token.Token]token.Token{token.INC: token.ADD, token.DEC: token.SUB}[s.Tok]
+		c.update(s, s.X, op, func() *ir.Value { return ir.Int(1) })
+	case *ast.IfStmt:
+		return c.ifStmt(s, nothing)
+	case *ast.SwitchStmt:
+		return c.breakable(s, func() flow { return c.switchStmt(s) })
+	case *ast.ForStmt:
+		return c.breakable(s, func() flow { return c.forStmt(s) })
+	case *ast.RangeStmt:
+		return c.breakable(s, func() flow { return c.rangeStmt(s) })
+	case *ast.LabeledStmt:
+		c.frame.labels[s.Label.Name] = s.Stmt
+		return c.statement(s.Stmt)
+	case *ast.BranchStmt:
+		return c.branchStmt(s)
+	case *ast.ReturnStmt:
+		return c.returnStmt(s)
+	case *ast.GoStmt, *ast.SelectStmt, *ast.SendStmt:
+		c.refuse(s, "cannot prove goroutines or channels; systems run one after another")
+	case *ast.DeferStmt:
+		c.refuse(s, "cannot prove defer; make the call before each return")
+	default:
+		c.refuse(s, "cannot prove a type switch; use a concrete type")
+	}
+	return flow{}
+}
+
+// ifStmt runs the statement and then the rest of its block. After an arm that always
+// leaves, the rest joins the other arm, so that it never sees the first one's writes.
+func (c *compiler) ifStmt(s *ast.IfStmt, rest func() flow) flow {
+	c.statement(s.Init)
+	leaves, joined := false, false
+	f := c.branch(c.condition(s.Cond), func() flow {
+		arm := c.block(s.Body.List)
+		leaves = arm.left().Is(1)
+		return arm
+	}, func() flow {
+		after := nothing
+		if joined = leaves; joined {
+			after = rest
+		}
+		if next, ok := s.Else.(*ast.IfStmt); ok {
+			return c.ifStmt(next, after)
+		}
+		return c.then(c.statement(s.Else), after)
+	})
+	if joined {
+		return f
+	}
+	return c.then(f, rest)
+}
+
+func (c *compiler) condition(e ast.Expr) *ir.Value {
+	c.unordered = nil
+	return c.number(e)
+}
+
+func (c *compiler) switchStmt(s *ast.SwitchStmt) flow {
+	c.statement(s.Init)
+	tag := scalar(ir.Int(1))
+	if c.unordered = nil; s.Tag != nil {
+		tag = c.expression(s.Tag)
+	}
+	clause := func(i int) *ast.CaseClause { return s.Body.List[i].(*ast.CaseClause) }
+	var run, try func(i int) flow
+	run = func(i int) flow {
+		body := clause(i).Body
+		if n := len(body) - 1; n >= 0 {
+			if last, ok := body[n].(*ast.BranchStmt); ok && last.Tok == token.FALLTHROUGH {
+				return c.then(c.block(body[:n]), func() flow { return run(i + 1) })
+			}
+		}
+		return c.block(body)
+	}
+	fallback := nothing
+	try = func(i int) flow {
+		switch {
+		case i == len(s.Body.List):
+			return fallback()
+		case clause(i).List == nil:
+			fallback = func() flow { return run(i) }
+			return try(i + 1)
+		}
+		matches := ir.Int(0)
+		for _, e := range clause(i).List {
+			c.unordered = nil
+			matches = c.either(matches, func() *ir.Value { return c.equal(e, tag, c.expression(e)) })
+		}
+		return c.branch(matches, func() flow { return run(i) }, func() flow { return try(i + 1) })
+	}
+	return try(0)
+}
+
+func (c *compiler) breakable(s ast.Stmt, run func() flow) flow {
+	outer := c.frame.enclosing
+	c.frame.enclosing = append(outer[:len(outer):len(outer)], s)
+	f := run()
+	c.frame.enclosing = outer
+	return f.caught(target{breaks, s})
+}
+
+func (c *compiler) branchStmt(s *ast.BranchStmt) flow {
+	to := target{jump: breaks}
+	switch s.Tok {
+	case token.GOTO:
+		c.refuse(s, "cannot prove goto; use a loop, break or continue")
+	case token.CONTINUE:
+		to.jump = continues
+	}
+	for _, outer := range c.frame.enclosing {
+		if _, isSwitch := outer.(*ast.SwitchStmt); !isSwitch || to.jump == breaks {
+			to.of = outer
+		}
+	}
+	if s.Label != nil {
+		to.of = c.frame.labels[s.Label.Name]
+	}
+	return jumpTo(to)
+}
+
+func (c *compiler) returnStmt(s *ast.ReturnStmt) flow {
+	f := jumpTo(target{jump: returns})
+	results := c.frame.object.Signature().Results()
+	if s.Results == nil {
+		for v := range results.Variables() {
+			f.results = append(f.results, c.readAll(c.frame.variables[v])...)
+		}
+	}
+	for i, e := range s.Results {
+		f.results = append(f.results, c.expressionAs(e, c.frame.concrete(results.At(i).Type()))...)
+	}
+	return f
+}
+
+func (c *compiler) declaration(d *ast.GenDecl) {
+	for _, spec := range d.Specs {
+		if d.Tok != token.VAR {
+			continue
+		}
+		spec := spec.(*ast.ValueSpec)
+		targets := make([]ast.Expr, len(spec.Names))
+		for i, id := range spec.Names {
+			if targets[i] = id; spec.Values == nil {
+				c.bind(id, zeros(c.typeOf(id)))
+			}
+		}
+		if c.unordered = nil; spec.Values != nil {
+			c.assign(targets, spec.Values)
+		}
+	}
+}
+
+func (c *compiler) assignment(s *ast.AssignStmt) {
+	if s.Tok == token.ASSIGN || s.Tok == token.DEFINE {
+		c.assign(s.Lhs, s.Rhs)
+		return
+	}
+	c.update(s, s.Lhs[0], s.Tok-token.ADD_ASSIGN+token.ADD, func() *ir.Value { return c.number(s.Rhs[0]) })
+}
+
+func (c *compiler) update(node ast.Node, e ast.Expr, op token.Token, operand func() *ir.Value) {
+	place := c.place(e)
+	old := c.asNumber(e, c.load(e, place))
+	c.store(e, place, scalar(c.arithmetic(node, op, old, operand(), c.typeOf(e))))
+}
+
+// assign finds every place and value before it stores any, as Go does.
+func (c *compiler) assign(targets, sources []ast.Expr) {
+	places := make([]*ref, len(targets))
+	for i, e := range targets {
+		if !c.isNewOrBlank(e) {
+			places[i] = c.place(e)
+		}
+	}
+	var values [][]slot
+	if len(sources) == len(targets) {
+		for i, e := range sources {
+			values = append(values, c.expressionAs(e, c.typeOf(targets[i])))
+		}
+	} else {
+		all := c.expression(sources[0])
+		for v := range c.frame.info.TypeOf(sources[0]).(*types.Tuple).Variables() {
+			n := size(c.frame.concrete(v.Type()))
+			values, all = append(values, all[:n]), all[n:]
+		}
+	}
+	for i, e := range targets {
+		if places[i] != nil {
+			c.store(e, places[i], values[i])
+		} else {
+			c.bind(ast.Unparen(e).(*ast.Ident), values[i])
+		}
+	}
+}
+
+func (c *compiler) isNewOrBlank(e ast.Expr) bool {
+	id, ok := ast.Unparen(e).(*ast.Ident)
+	return ok && (id.Name == "_" || c.frame.info.Defs[id] != nil)
+}
+
+func (c *compiler) bind(id *ast.Ident, slots []slot) {
+	if v, ok := c.frame.info.Defs[id].(*types.Var); ok {
+		c.frame.variables[v] = c.allocate(slots)
+	}
+}
