@@ -9,6 +9,7 @@ type Builder struct {
 	limb    int
 	ranged  [][]Term
 	lookups [][]lookup // by table
+	keyed   int        // the constraints that the lookups will take
 }
 
 // NewBuilder starts a system with so many public inputs and a range table of 2^limb rows.
@@ -24,6 +25,12 @@ func NewBuilder(public, limb int) *Builder {
 
 // Len returns the number of constraints so far, without those that Finish adds.
 func (b *Builder) Len() int { return b.system.Len() }
+
+// Size returns the most constraints that the system would have if it were finished now.
+func (b *Builder) Size() int {
+	const fixed = CompressCost + 3 + maxWords // β, the mask, the range table's sum, and β's powers
+	return b.Len() + len(b.ranged) + 1<<b.limb + b.keyed + len(b.lookups) + fixed
+}
 
 // Wires makes n wires that the caller will fill, and returns the first.
 func (b *Builder) Wires(n int) uint32 {

@@ -2,6 +2,9 @@ package r1cs
 
 import "github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
+// maxWords is more than any key has, for [Builder.Size].
+const maxWords = 64
+
 type lookup struct {
 	count Expr
 	words []Expr
@@ -18,6 +21,12 @@ func (b *Builder) Lookup(table int, count Expr, words ...Expr) {
 		b.lookups = append(b.lookups, nil)
 	}
 	b.lookups[table] = append(b.lookups[table], lookup{count, words})
+	b.keyed++
+	for i, word := range words {
+		if _, constant := word.Constant(); i > 0 && !constant {
+			b.keyed++
+		}
+	}
 }
 
 // Finish adds the lookup arguments and returns the system.

@@ -2,8 +2,11 @@ package r1cs
 
 import "github.com/consensys/gnark-crypto/ecc/bn254/fr/poseidon2"
 
+// CompressCost is the constraints of one Compress.
+const CompressCost = 186
+
 // Compress returns gnark-crypto's default two-to-one Poseidon2 of its arguments.
-// It costs 186 constraints, or none if both are constant.
+// It costs nothing if both are constant.
 func (b *Builder) Compress(left, right Expr) Expr {
 	sum := left.Plus(right)
 	state := [2]Expr{sum.Plus(left), sum.Plus(right)}

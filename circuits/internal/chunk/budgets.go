@@ -1,0 +1,125 @@
+package chunk
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/tickproof/tickproof/circuits/internal/r1cs"
+	"github.com/tickproof/tickproof/internal/digest"
+)
+
+// percentile is the share of runs of sample play that a table's budget is enough for.
+const percentile = 93
+
+// budgets returns each table's rows for a chunk of so many ticks. Each fits the worst
+// single tick, so budgets decide where a chunk ends and never whether a round can be proved.
+func (e *Evaluator) budgets(ticks int) []int {
+	rows := make([]int, len(e.rows))
+	for i, table := range e.Program.Tables {
+		rows[i] = min(max(table.Worst, usage(table.Usage, ticks)), table.Worst*max(ticks, 1))
+	}
+	return rows
+}
+
+// usage reads a table's Usage between and beyond its points.
+func usage(points []int, ticks int) int {
+	i := bits.Len(uint(ticks)) - 1
+	switch last := len(points) - 1; {
+	case i < 0 || last < 0:
+		return 0
+	case i >= last:
+		return points[last] * ticks >> last
+	}
+	return points[i] + (points[i+1]-points[i])*(ticks-1<<i)>>i
+}
+
+func (e *Evaluator) rowCost(budgets []int) (total int) {
+	for i, rows := range budgets {
+		total += rows * e.rowCosts[i]
+	}
+	return total
+}
+
+// topUp spends spare constraints on the tables, in proportion.
+func (e *Evaluator) topUp(budgets []int, ticks, spare int) []int {
+	rows := slices.Clone(budgets)
+	for {
+		next := -1
+		for i := range rows {
+			useful := rows[i] < e.Program.Tables[i].Worst*ticks && e.rowCosts[i] <= spare
+			if useful && (next < 0 || rows[i]*budgets[next] < rows[next]*budgets[i]) {
+				next = i
+			}
+		}
+		if next < 0 {
+			return rows
+		}
+		rows[next]++
+		spare -= e.rowCosts[next]
+	}
+}
+
+// Estimate returns about how many constraints a chunk of so many ticks needs.
+func (e *Evaluator) Estimate(ticks int) int {
+	hashing := len(e.inputs.Tick)*r1cs.CompressCost/e.inputs.TicksPerWord + 4 + len(e.Program.Carried)/maxTerms
+	compressions := len(digest.Constants(e.Game))/2 + 2*len(digest.Variables(e.Game)) + len(digest.Posted(e.Game)) + 16
+	ends := 1<<e.Program.Limb + e.setup.Cost() + e.open.Cost() + e.close.Cost() + compressions*r1cs.CompressCost
+	return ends + ticks*(e.tick.Cost()+hashing) + e.rowCost(e.budgets(ticks))
+}
+
+// Calibrate sets each table's Usage from sample rounds.
+func (e *Evaluator) Calibrate(rounds []Sample) error {
+	var uses [][][]use // by round and tick
+	longest := 0
+	for _, round := range rounds {
+		ticks := make([][]use, len(round.Inputs))
+		r := e.begin(round.Start, nil)
+		for t, inputs := range round.Inputs {
+			r.onRow = func(table, row int) { ticks[t] = append(ticks[t], use{table, row}) }
+			if r.step(inputs); r.err != nil {
+				return unprovable(t+1, r.err)
+			}
+		}
+		uses, longest = append(uses, ticks), max(longest, len(ticks))
+	}
+	for length := 1; length <= longest; length *= 2 {
+		counts := make([][]int, len(e.rows))
+		for _, ticks := range uses {
+			for from := 0; from+length <= len(ticks); from += max(length/8, 1) {
+				for table, n := range e.distinct(ticks[from : from+length]) {
+					counts[table] = append(counts[table], n)
+				}
+			}
+		}
+		for i, table := range e.Program.Tables {
+			slices.Sort(counts[i])
+			rows := counts[i][(len(counts[i])-1)*percentile/100]
+			if length > 1 {
+				rows = max(rows, table.Usage[len(table.Usage)-1])
+			}
+			table.Usage = append(table.Usage, rows)
+		}
+	}
+	return nil
+}
+
+// A Sample is a round of ordinary play, up to its end.
+type Sample struct {
+	Start  Boundary
+	Inputs [][]int64
+}
+
+type use struct{ table, row int }
+
+func (e *Evaluator) distinct(ticks [][]use) []int {
+	seen, rows := map[use]bool{}, make([]int, len(e.rows))
+	for _, uses := range ticks {
+		for _, u := range uses {
+			if !seen[u] {
+				seen[u] = true
+				rows[u.table]++
+			}
+		}
+	}
+	return rows
+}

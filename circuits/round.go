@@ -1,0 +1,138 @@
+package circuits
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
+	"github.com/tickproof/tickproof/circuits/internal/chunk"
+	"github.com/tickproof/tickproof/internal/digest"
+	"github.com/tickproof/tickproof/sim"
+	"github.com/tickproof/tickproof/terms"
+	"github.com/tickproof/tickproof/world"
+)
+
+// ErrUnfinished says that a transcript stops before its round is over.
+var ErrUnfinished = errors.New("the transcript stops before the round is over")
+
+// A round is a transcript played natively, up to the round's end or the last input.
+type round struct {
+	game       world.Definition
+	transcript *sim.Transcript
+	setup      json.RawMessage
+	players    int
+	inputs     [][]int64
+	over       bool
+	outcome    terms.Outcome
+}
+
+func play(game world.Definition, transcript *sim.Transcript) (*round, error) {
+	description, err := game.Describe()
+	if err != nil {
+		return nil, err
+	}
+	if _, err := world.Replay(game, transcript, nil); err != nil { // for the recorded hashes
+		return nil, err
+	}
+	machine, inputs, err := game.Load(transcript)
+	if err != nil {
+		return nil, err
+	}
+	r := &round{game: game, transcript: transcript, setup: machine.Setup(), players: int(machine.Round().Players)}
+	for ; len(r.inputs) < len(inputs) && !machine.Round().Over; r.inputs = inputs[:len(r.inputs)+1] {
+		machine.Step(inputs[len(r.inputs)])
+	}
+	r.over, r.outcome = machine.Round().Over, terms.Outcome{Winner: machine.Round().Result(), Ticks: len(r.inputs), Posted: []int64{}}
+	for i, value := range machine.Values() {
+		if description.Fields[i].Posted {
+			r.outcome.Posted = append(r.outcome.Posted, value)
+		}
+	}
+	r.outcome.Transcript, err = terms.TranscriptHash(description, r.inputs)
+	return r, err
+}
+
+func (r *round) requireOver() error {
+	if !r.over {
+		return fmt.Errorf("%w: it has %d ticks", ErrUnfinished, len(r.inputs))
+	}
+	return nil
+}
+
+// A piece is the part of a round that one chunk proves.
+type piece struct {
+	from, to chunk.Boundary
+	inputs   [][]int64
+	rows     []int // used, by table
+}
+
+// cut divides a round into chunks of at most so many ticks.
+func (c *Circuit) cut(ctx context.Context, r *round, most int) ([]piece, error) {
+	machine, _, err := r.game.Load(r.transcript)
+	if err != nil {
+		return nil, err
+	}
+	layout := digest.LayInputs(c.chunk.Game)
+	at := chunk.Boundary{Values: machine.Values(), Random: r.transcript.Seed}
+	var pieces []piece
+	for rest := r.inputs; len(rest) > 0; {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		ticks, rows, err := c.chunk.Fit(at, rest[:min(most, len(rest))])
+		if err != nil {
+			return nil, err
+		}
+		if ticks == 0 { // the circuit finds the round over, and the native tick does not
+			return nil, c.explain(r)
+		}
+		p := piece{from: at, inputs: rest[:ticks], rows: rows}
+		for _, inputs := range p.inputs {
+			machine.Step(inputs)
+			at.Log.Append(layout, inputs)
+		}
+		at.Values = machine.Values()
+		for i, field := range c.chunk.Game.Fields {
+			if field.Role == world.RoleRandom {
+				at.Random = uint32(at.Values[i])
+			}
+		}
+		p.to = at
+		pieces, rest = append(pieces, p), rest[ticks:]
+	}
+	return pieces, nil
+}
+
+// solve returns a chunk's wires, once it has checked that they lead where the native tick does.
+func (c *Circuit) solve(r *round, p piece) ([]fr.Element, error) {
+	wires, err := c.chunk.Witness(p.from, p.inputs)
+	if err != nil {
+		return nil, err
+	}
+	for i, at := range []chunk.Boundary{p.from, p.to} {
+		state, err := terms.StateHash(c.chunk.Game, at.Values)
+		if err != nil || wires[1+i] != at.Log.Link(*new(fr.Element).SetBytes(state[:]), at.Random) {
+			return nil, c.explain(r)
+		}
+	}
+	return wires, nil
+}
+
+// explain names the first tick and field at which the circuit leaves the native tick.
+func (c *Circuit) explain(r *round) error {
+	machine, _, err := r.game.Load(r.transcript)
+	if err != nil {
+		return err
+	}
+	start := chunk.Boundary{Values: machine.Values(), Random: r.transcript.Seed}
+	if err := c.chunk.Compare(start, r.inputs, func(inputs []int64) []int64 {
+		machine.Step(inputs)
+		return machine.Values()
+	}); err != nil {
+		return err
+	}
+	return fmt.Errorf("a constant differs: %w", chunk.ErrDisagrees)
+}
