@@ -1,0 +1,94 @@
+// Package compile takes a game from its definition to a program with budgets and a size.
+package compile
+
+import (
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tickproof/tickproof/circuits/internal/chunk"
+	"github.com/tickproof/tickproof/circuits/internal/front"
+	"github.com/tickproof/tickproof/circuits/internal/program"
+	"github.com/tickproof/tickproof/internal/plan"
+	"github.com/tickproof/tickproof/world"
+)
+
+const (
+	sampleRounds = 48
+	usualBits    = 20 // the largest default chunk, unless one tick needs more
+)
+
+// limbs are the sizes of range table that a game may get. A larger one makes each check cheaper.
+var limbs = []int{8, 11, 14}
+
+// Describe runs the safety check, and returns what the compiler needs of a game.
+func Describe[S, U, I any](game *world.Game[S, U, I]) (g front.Game, err error) {
+	if g.Description, err = game.Describe(); err != nil {
+		return g, err
+	}
+	if g.Plan, err = plan.New(reflect.TypeFor[S](), reflect.TypeFor[I](), game.Tick); err != nil {
+		return g, err
+	}
+	if g.Setup = reflect.TypeFor[U](); game.Start != nil {
+		start, err := plan.FuncOf(game.Start)
+		if err != nil {
+			return g, err
+		}
+		g.Start = &start
+	}
+	return g, nil
+}
+
+// Tune lowers a circuit with the range table, the budgets and the chunk size that suit the game's bots.
+func Tune(circuit *front.Circuit, game world.Definition) (*program.Program, error) {
+	description, err := game.Describe()
+	if err != nil {
+		return nil, err
+	}
+	samples, err := play(game, description.Seats)
+	if err != nil {
+		return nil, err
+	}
+	var lengths []int
+	for _, s := range samples {
+		lengths = append(lengths, len(s.Inputs))
+	}
+	slices.Sort(lengths)
+	long := lengths[len(lengths)*9/10]
+
+	var best *chunk.Evaluator
+	for _, limb := range limbs {
+		e := chunk.NewEvaluator(circuit.Lower(limb), description)
+		if ticks := min(long, 1<<usualBits/e.Program.Tick.Cost()); best == nil || e.Estimate(ticks) < best.Estimate(ticks) {
+			best = e
+		}
+	}
+	if err := best.Calibrate(samples); err != nil {
+		return nil, fmt.Errorf("in a round between bots, %w", err)
+	}
+	p := best.Program
+	for p.Bits = p.Limb + 1; 1<<p.Bits < best.Estimate(2) || p.Bits < usualBits && 1<<p.Bits < best.Estimate(long); {
+		p.Bits++
+	}
+	return p, nil
+}
+
+func play(game world.Definition, players int) (samples []chunk.Sample, err error) {
+	for round := range sampleRounds {
+		setup, err := game.Setup(round)
+		if err != nil {
+			return nil, err
+		}
+		seed := uint32(round+1) * 0x9E3779B9
+		transcript, err := game.PlayBots(setup, players, seed, uint64(round))
+		if err != nil {
+			return nil, fmt.Errorf("in a round between bots, which sets the circuit's budgets: %w", err)
+		}
+		machine, inputs, err := game.Load(transcript)
+		if err != nil {
+			return nil, err
+		}
+		samples = append(samples, chunk.Sample{Start: chunk.Boundary{Values: machine.Values(), Random: seed}, Inputs: inputs})
+	}
+	return samples, nil
+}
