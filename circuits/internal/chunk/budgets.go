@@ -1,6 +1,7 @@
 package chunk
 
 import (
+	"math/big"
 	"math/bits"
 	"slices"
 
@@ -8,15 +9,19 @@ import (
 	"github.com/tickproof/tickproof/internal/digest"
 )
 
-// percentile is the share of runs of sample play that a table's budget is enough for.
-const percentile = 93
+// percentile is the share of runs of sample play that a table's Usage is enough for.
+const percentile = 90
 
 // budgets returns each table's rows for a chunk of so many ticks. Each fits the worst
 // single tick, so budgets decide where a chunk ends and never whether a round can be proved.
 func (e *Evaluator) budgets(ticks int) []int {
 	rows := make([]int, len(e.rows))
 	for i, table := range e.Program.Tables {
-		rows[i] = min(max(table.Worst, usage(table.Usage, ticks)), table.Worst*max(ticks, 1))
+		// People do not play as the samples do, and any one table can end a chunk. So each gets a margin:
+		// the geometric mean of what it takes and a hundredth of what the ticks take. Small tables gain most.
+		usual, unit := usage(table.Usage, ticks), ticks*e.tickCost/100
+		margin := new(big.Int).Sqrt(big.NewInt(int64(max(usual, 1) * unit / e.rowCosts[i])))
+		rows[i] = min(max(table.Worst, usual+int(margin.Int64())), table.Worst*max(ticks, 1))
 	}
 	return rows
 }
@@ -64,7 +69,7 @@ func (e *Evaluator) Estimate(ticks int) int {
 	hashing := len(e.inputs.Tick)*r1cs.CompressCost/e.inputs.TicksPerWord + 4 + len(e.Program.Carried)/maxTerms
 	compressions := len(digest.Constants(e.Game))/2 + 2*len(digest.Variables(e.Game)) + len(digest.Posted(e.Game)) + 16
 	ends := 1<<e.Program.Limb + e.setup.Cost() + e.open.Cost() + e.close.Cost() + compressions*r1cs.CompressCost
-	return ends + ticks*(e.tick.Cost()+hashing) + e.rowCost(e.budgets(ticks))
+	return ends + ticks*(e.tickCost+hashing) + e.rowCost(e.budgets(ticks))
 }
 
 // Calibrate sets each table's Usage from sample rounds.

@@ -31,7 +31,7 @@ func (e *Evaluator) Chunk(bits int) (*Circuit, error) {
 
 	// What is left to add: Close, a compression for each of its words and a few more, and each table's sum.
 	ending := e.close.Cost() + (len(variables)+len(posted)+8)*r1cs.CompressCost + len(e.rows) + e.Program.Pools + 8
-	dearestTick := e.tick.Cost() + len(a.carried) + (len(e.inputs.Tick)+1)*r1cs.CompressCost
+	dearestTick := e.tickCost + len(a.carried) + (len(e.inputs.Tick)+1)*r1cs.CompressCost
 	needed := func() int { return a.Size() + dearestTick + ending + e.rowCost(e.budgets(a.Ticks()+1)) }
 	if needed() > 1<<bits {
 		return nil, fmt.Errorf("%s needs %d constraints for a chunk of one tick, and 2^%d is %d", e.Game.Name, needed(), bits, 1<<bits)

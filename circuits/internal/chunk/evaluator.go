@@ -17,6 +17,7 @@ type Evaluator struct {
 
 	setup, open, tick, close *template
 	rows                     []*template
+	tickCost                 int
 	rowCosts                 []int
 	boxes                    [][]sum // by table, four to a box
 	inputs                   digest.Inputs
@@ -25,7 +26,7 @@ type Evaluator struct {
 // NewEvaluator prepares a game's program.
 func NewEvaluator(p *program.Program, game *world.Description) *Evaluator {
 	e := &Evaluator{
-		Program: p, Game: game, inputs: digest.LayInputs(game), boxes: make([][]sum, len(p.Tables)),
+		Program: p, Game: game, inputs: digest.LayInputs(game), tickCost: p.Tick.Cost(), boxes: make([][]sum, len(p.Tables)),
 		setup: newTemplate(p.Setup), open: newTemplate(p.Open), tick: newTemplate(p.Tick), close: newTemplate(p.Close),
 	}
 	for i, table := range p.Tables {
