@@ -15,10 +15,8 @@ import (
 // neither checks that a changed settlement can be neither settled nor posted.
 func (m *match) neither(want error, what string, honest deploy.Settlement, change func(*deploy.Settlement)) {
 	m.Helper()
-	m.forges(want, what, honest, func(f *deploy.Settlement) {
-		change(f)
-		m.refuses(want, m.Ledger.Post(m.ctx, f.SignedTranscript), what)
-	})
+	forged := m.forges(want, what, honest, change)
+	m.refuses(want, m.Ledger.Post(m.ctx, forged.SignedTranscript), what)
 }
 
 func asItIs(*deploy.Settlement) {}

@@ -73,7 +73,7 @@ func testEnd(s *suite) {
 		f.Chunks, f.Ticks = f.Chunks[:2], 2
 		m.resign(f, f.Chunks[1].Transcript)
 	})
-	// No true chunk starts from a round that is over, so this one's proof is borrowed.
+	// The prover makes no chunk after the end, so this one's proof is borrowed.
 	m.forges(terms.ErrNotOver, "a chunk after the end", honest, func(f *deploy.Settlement) {
 		after := f.Chunks[2]
 		after.From = after.To

@@ -169,14 +169,14 @@ func (m *match) settles(settlement deploy.Settlement) {
 	m.Equal(settlement.Transcript, rounds[settlement.Round].Transcript)
 }
 
-// forges checks that a settlement is refused once it is changed. It leaves the original alone.
-func (m *match) forges(want error, what string, settlement deploy.Settlement, change func(*deploy.Settlement)) {
+// forges checks that a settlement is refused once it is changed. It changes a copy, and returns that.
+func (m *match) forges(want error, what string, settlement deploy.Settlement, change func(*deploy.Settlement)) (forged deploy.Settlement) {
 	m.Helper()
 	encoded, err := json.Marshal(settlement)
 	m.NoError(err)
-	var forged deploy.Settlement
 	m.NoError(json.Unmarshal(encoded, &forged))
 	m.Equal(settlement, forged)
 	change(&forged)
 	m.refuses(want, m.Ledger.Settle(m.ctx, forged), what)
+	return forged
 }
