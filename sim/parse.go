@@ -127,6 +127,9 @@ func readInput(r *strict.Reader) ([]int64, error) {
 	}
 	input := []int64{}
 	for r.More() {
+		if len(input) == MaxInputValues {
+			return nil, fmt.Errorf("there are more than %d values, the limit for an input", MaxInputValues)
+		}
 		n, err := r.Integer(math.MinInt64, math.MaxInt64)
 		if err != nil {
 			return nil, err

@@ -22,6 +22,7 @@ const (
 	MaxTranscriptBytes = 32 << 20
 	MaxTicks           = 216_000 // an hour at 60 ticks a second
 	MaxPlayers         = 64
+	MaxInputValues     = 256 // numbers in one player's input
 )
 
 // A Transcript is one round of any game: all that is needed to play it again.

@@ -123,6 +123,8 @@ func (r *rules[S, U, I]) checkSettings() error {
 		return errors.New("it has no Name; give it one")
 	case seats > sim.MaxPlayers:
 		return fmt.Errorf("%s has %d seats; the limit is %d", r.plan.Kinds[0].Name, seats, sim.MaxPlayers)
+	case len(r.inputs.Encode(new(I))) > sim.MaxInputValues:
+		return fmt.Errorf("its input has more than %d values, the limit; make it smaller", sim.MaxInputValues)
 	case r.MinPlayers < 0 || r.MinPlayers > seats:
 		return fmt.Errorf("MinPlayers %d is outside 0..%d", r.MinPlayers, seats)
 	case r.Wins < 0:
@@ -130,7 +132,7 @@ func (r *rules[S, U, I]) checkSettings() error {
 	}
 	for round := range max(len(r.Setups), 1) {
 		if err := r.setups.Check(r.setupOf(round)); err != nil {
-			return fmt.Errorf("Setups[%d]: %w", round, err)
+			return fmt.Errorf("its Setups[%d]: %w", round, err)
 		}
 	}
 	return nil

@@ -67,9 +67,9 @@ func (b *bot) choose(s *State, me *Player) {
 	b.pickup, b.gap = b.random.IntN(len(s.Pickups)), b.between(220, 520)*px
 	b.spot = point{b.between(-s.Terrain.Width/6, s.Terrain.Width*7/6), b.between(0, s.Terrain.Height)}
 	switch roll := b.between(0, 99); {
-	case me.Weapon.Ammo == 0 && roll < 75 && s.Pickups[b.pickup].Wait == 0:
+	case me.Ammo == 0 && roll < 75 && s.Pickups[b.pickup].Wait == 0:
 		b.errand = fetch
-	case me.Weapon.Ammo > 0 && roll < 45:
+	case me.Ammo > 0 && roll < 45:
 		b.errand = fight
 	case roll >= 80:
 		b.errand = pounce
@@ -87,14 +87,14 @@ func (b *bot) goal(s *State, me, foe *Player) point {
 	case fight:
 		goal.x += b.gap * sim.Sign(me.Position.X-foe.Position.X)
 	case pounce:
-		if sim.Abs(me.Position.X-foe.Position.X) < 100*px && me.Position.Y+me.Size.H > foe.Position.Y {
-			goal.y -= 2 * foe.Size.H
+		if sim.Abs(me.Position.X-foe.Position.X) < 100*px && me.Position.Y+me.H > foe.Position.Y {
+			goal.y -= 2 * foe.H
 		}
 	case roam:
 		goal = b.spot
 	}
 	if s.Zone.Inset > 0 {
-		edge := min(s.Zone.Inset+me.Size.W, s.Terrain.Width/2)
+		edge := min(s.Zone.Inset+me.W, s.Terrain.Width/2)
 		goal.x = sim.Clamp(goal.x, edge, s.Terrain.Width-edge)
 	}
 	return goal
@@ -103,7 +103,7 @@ func (b *bot) goal(s *State, me, foe *Player) point {
 // travel runs and jumps toward a goal, around any platform that is in the way.
 func (b *bot) travel(s *State, me *Player, goal point) (held c.Buttons) {
 	at := centre(me.Position, me.Size)
-	x, climb := goal.x, goal.y < at.y-me.Size.H/2
+	x, climb := goal.x, goal.y < at.y-me.H/2
 	if wall, ok := platformBetween(s, me, goal); ok {
 		x = wayAround(wall, me, goal, s.Terrain.Width)
 	}
@@ -112,10 +112,10 @@ func (b *bot) travel(s *State, me *Player, goal point) (held c.Buttons) {
 	near := sim.Abs(x-at.x) < 110*px
 	stuck := held.Left != held.Right && me.Velocity.X == 0
 	switch {
-	case me.LastButtons.Jump:
-	case me.Footing.Grounded:
+	case me.Jump:
+	case me.Grounded:
 		held.Jump = climb && near || stuck && b.oneIn(6) || b.oneIn(50)
-	case me.Footing.Wall != 0:
+	case me.Wall != 0:
 		held.Jump = b.oneIn(12)
 	default: // the second jump goes highest from the top of the first
 		held.Jump = climb && me.Velocity.Y >= 0
@@ -126,7 +126,7 @@ func (b *bot) travel(s *State, me *Player, goal point) (held c.Buttons) {
 // platformBetween returns the nearest platform that keeps a player from going straight up or down to the goal's height.
 func platformBetween(s *State, me *Player, goal point) (nearest sim.Box, found bool) {
 	at := centre(me.Position, me.Size)
-	shaft := sim.Box{X: me.Position.X - 8*px, Y: min(at.y, goal.y), W: me.Size.W + 16*px, H: sim.Abs(at.y - goal.y)}
+	shaft := sim.Box{X: me.Position.X - 8*px, Y: min(at.y, goal.y), W: me.W + 16*px, H: sim.Abs(at.y - goal.y)}
 	for _, wall := range s.Terrain.Walls.All() {
 		if wall.W < s.Terrain.Width && wall.Overlaps(shaft) && (!found || sim.Abs(wall.Y-at.y) < sim.Abs(nearest.Y-at.y)) {
 			nearest, found = wall, true
@@ -137,7 +137,7 @@ func platformBetween(s *State, me *Player, goal point) (nearest sim.Box, found b
 
 // wayAround returns the x, just past one end of a platform, that makes the shorter trip to the goal.
 func wayAround(wall sim.Box, me *Player, goal point, width int32) int32 {
-	x, left, right := centre(me.Position, me.Size).x, wall.X-me.Size.W, wall.Right()+me.Size.W
+	x, left, right := centre(me.Position, me.Size).x, wall.X-me.W, wall.Right()+me.W
 	trip := func(via int32) int32 { return 2*sim.Abs(via-x) + sim.Abs(via-goal.x) }
 	if right > width || left >= 0 && trip(left) < trip(right) {
 		return left
@@ -157,7 +157,7 @@ func (b *bot) shoot(in *c.Input, me, foe *Player) {
 	if b.oneIn(2) { // a slip of the thumb
 		in.AimY = int8(b.between(-1, 1))
 	}
-	in.Shoot = me.Weapon.Ammo > 0 && b.oneIn(38)
+	in.Shoot = me.Ammo > 0 && b.oneIn(38)
 }
 
 func (b *bot) between(lo, hi int32) int32 { return lo + b.random.Int32N(hi-lo+1) }

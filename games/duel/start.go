@@ -46,7 +46,7 @@ func start(s *State, setup *Setup) {
 		p := &s.Players[i]
 		*p = fighter
 		p.Position = c.Position{X: at[0] * px, Y: at[1] * px}
-		p.Facing.Dir, p.Lives.Left = int32(1-2*i), config.Lives
+		p.Dir, p.Lives.Left = int32(1-2*i), config.Lives
 	}
 	for i, at := range m.Pickups {
 		s.Pickups[i] = Pickup{

@@ -55,7 +55,7 @@ func trace(s *State) any {
 	for i := range s.Shots.Len() {
 		b := s.Shots.At(i)
 		shots = append(shots, object{
-			"id": b.Serial, "ownerId": b.Owner - 1, "weapon": b.Model, "lifetime": b.Lifetime.Left,
+			"id": b.Serial, "ownerId": b.Owner - 1, "weapon": b.Model, "lifetime": b.Left,
 			"x": b.Position.X, "y": b.Position.Y, "vx": b.Velocity.X, "vy": b.Velocity.Y,
 		})
 	}
@@ -69,20 +69,20 @@ func trace(s *State) any {
 }
 
 func tracePlayer(p Player) object {
-	weapon := p.Weapon.Model
-	if p.Weapon.Ammo == 0 {
+	weapon := p.Model
+	if p.Ammo == 0 {
 		weapon = -1
 	}
 	return object{
-		"x": p.Position.X, "y": p.Position.Y, "vx": p.Velocity.X, "vy": p.Velocity.Y, "facing": p.Facing.Dir,
-		"health": p.Health.Points, "lives": p.Lives.Left, "respawnTimer": p.Health.Grace,
-		"stateFlags": mask(systems.Alive(p.Health), p.Health.Invincible),
-		"weapon":     weapon, "ammo": p.Weapon.Ammo, "shootCooldown": p.Weapon.Cooldown,
-		"grounded": p.Footing.Grounded, "jumpsLeft": p.Jumps.Left,
-		"wallSliding": p.Footing.Wall != 0, "wallDir": p.Footing.Wall,
-		"stompedBy": p.Stomp.Rider - 1, "stompingOn": p.Stomp.Mount - 1, "stompCooldown": p.Stomp.Cooldown,
-		"stompShakeProgress": p.Stomp.Shake, "stompLastShakeDir": p.Stomp.ShakeDir,
-		"stompAutoRunDir": p.Stomp.RunDir, "stompAutoRunTimer": p.Stomp.RunTimer,
+		"x": p.Position.X, "y": p.Position.Y, "vx": p.Velocity.X, "vy": p.Velocity.Y, "facing": p.Dir,
+		"health": p.Health.Points, "lives": p.Lives.Left, "respawnTimer": p.Grace,
+		"stateFlags": mask(systems.Alive(p.Health), p.Invincible),
+		"weapon":     weapon, "ammo": p.Ammo, "shootCooldown": p.Weapon.Cooldown,
+		"grounded": p.Grounded, "jumpsLeft": p.Jumps.Left,
+		"wallSliding": p.Wall != 0, "wallDir": p.Wall,
+		"stompedBy": p.Rider - 1, "stompingOn": p.Mount - 1, "stompCooldown": p.Stomp.Cooldown,
+		"stompShakeProgress": p.Shake, "stompLastShakeDir": p.ShakeDir,
+		"stompAutoRunDir": p.RunDir, "stompAutoRunTimer": p.RunTimer,
 	}
 }
 
