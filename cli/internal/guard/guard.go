@@ -1,0 +1,55 @@
+// Package guard runs code that may panic, such as a game's, or that heeds no context.
+package guard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strings"
+)
+
+var errPanic = errors.New("the program has a bug")
+
+// Call runs f, and turns a panic into an error that names the file and line.
+func Call(f func() error) (err error) {
+	defer func() {
+		if value := recover(); value != nil {
+			err = fmt.Errorf("%w: %s: %v", errPanic, origin(), value)
+		}
+	}()
+	return f()
+}
+
+// Panicked reports whether an error was a panic.
+func Panicked(err error) bool { return errors.Is(err, errPanic) }
+
+// origin returns where the panic that is being recovered began.
+func origin() string {
+	var callers [32]uintptr
+	const skip = 3 // Callers, origin and the deferred function
+	frames := runtime.CallersFrames(callers[:runtime.Callers(skip, callers[:])])
+	for {
+		if frame, more := frames.Next(); !more || !strings.HasPrefix(frame.Function, "runtime.") {
+			return fmt.Sprintf("%s:%d", frame.File, frame.Line)
+		}
+	}
+}
+
+// Wait is like [Call], but returns as soon as the context ends. f then runs on, so it must write nothing.
+func Wait[T any](ctx context.Context, f func() (T, error)) (T, error) {
+	var result, none T
+	done := make(chan error, 1)
+	go func() {
+		done <- Call(func() (err error) {
+			result, err = f()
+			return err
+		})
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return none, ctx.Err()
+	}
+}

@@ -1,0 +1,116 @@
+// Package home knows where the command line keeps its data.
+//
+//	keys/                                a circuits.KeyStore
+//	ledger.db                            the embedded ledger
+//	matches/ID/round-N.json              a transcript
+//	matches/ID/round-N.proof.json        its proof
+package home
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"syscall"
+	"time"
+
+	"github.com/gofrs/flock"
+
+	"github.com/tickproof/tickproof/circuits"
+	"github.com/tickproof/tickproof/sim"
+	"github.com/tickproof/tickproof/terms"
+)
+
+// A Home is a folder that need not exist yet. Many processes may share one.
+type Home struct{ Dir string }
+
+// At returns the home in a folder, and does not make it.
+func At(dir string) (Home, error) {
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return Home{}, err
+	}
+	if info, err := os.Stat(dir); err == nil && !info.IsDir() || errors.Is(err, syscall.ENOTDIR) {
+		return Home{}, fmt.Errorf("%s: the home must be a folder, but a file is in its way; give another --home", dir)
+	}
+	return Home{dir}, nil
+}
+
+// Keys returns the key store.
+func (h Home) Keys() circuits.KeyStore { return circuits.KeyStore{Dir: filepath.Join(h.Dir, "keys")} }
+
+// VerifyingKey returns the path of a circuit's verifying key within any home.
+func VerifyingKey(circuit terms.Hash) string {
+	return filepath.Join("keys", circuit.String(), "verifying.key")
+}
+
+// Ledger returns the path of the embedded ledger.
+func (h Home) Ledger() string { return filepath.Join(h.Dir, "ledger.db") }
+
+func (h Home) matches() string { return filepath.Join(h.Dir, "matches") }
+
+// A Folder holds one match's transcripts and proofs.
+type Folder struct {
+	Dir  string
+	home Home
+}
+
+// idLength is how much of an instance id names its folder: 0x and 16 digits, which can still be read and typed.
+const idLength = 18
+
+// Claim makes a match's folder, or returns nil if it exists. So of two processes that want
+// one match, only one gets it. It also deletes the files that killed processes were writing.
+func (h Home) Claim(ctx context.Context, match terms.MatchID) (*Folder, error) {
+	if err := os.MkdirAll(h.matches(), 0o755); err != nil {
+		return nil, err
+	}
+	folder := &Folder{filepath.Join(h.matches(), match.Instance.String()[:idLength]), h}
+	if err := h.locked(ctx, h.sweep); err != nil {
+		return nil, err
+	}
+	if err := os.Mkdir(folder.Dir, 0o755); errors.Is(err, fs.ErrExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	return folder, nil
+}
+
+// Release removes the folder if nothing was saved in it.
+func (f *Folder) Release() { _ = syscall.Rmdir(f.Dir) }
+
+// SaveTranscript writes a round's transcript, and returns its path.
+func (f *Folder) SaveTranscript(ctx context.Context, round int, transcript *sim.Transcript) (string, error) {
+	return f.save(ctx, fmt.Sprintf("round-%d.json", round), transcript.WriteFile)
+}
+
+// SaveProof writes a round's proof, and returns its path.
+func (f *Folder) SaveProof(ctx context.Context, round int, proof *circuits.Proof) (string, error) {
+	return f.save(ctx, fmt.Sprintf("round-%d.proof.json", round), proof.WriteFile)
+}
+
+func (f *Folder) save(ctx context.Context, name string, write func(path string) error) (string, error) {
+	path := filepath.Join(f.Dir, name)
+	return path, f.home.locked(ctx, func() error { return write(path) })
+}
+
+// locked runs change as the only writer of matches' files. A temporary file that it finds is thus a dead process's.
+func (h Home) locked(ctx context.Context, change func() error) (err error) {
+	lock := flock.New(h.matches() + ".lock")
+	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
+		return err
+	}
+	defer func() { err = errors.Join(err, lock.Unlock()) }()
+	return change()
+}
+
+// sweep deletes the temporary files of atomic writes: a dot, the file's name and a number.
+func (h Home) sweep() error {
+	leftovers, err := fs.Glob(os.DirFS(h.matches()), "*/.round-*.json[0-9]*")
+	for _, name := range leftovers {
+		err = errors.Join(err, os.Remove(filepath.Join(h.matches(), name)))
+	}
+	return err
+}

@@ -1,0 +1,9 @@
+// Tickproof plays, proves and settles the built-in games. Start with `tickproof demo`.
+package main
+
+import (
+	"github.com/tickproof/tickproof/cli"
+	duel "github.com/tickproof/tickproof/games/duel/circuit"
+)
+
+func main() { cli.Main(duel.Program) }
