@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
@@ -95,11 +96,7 @@ func (c *Circuit) cut(ctx context.Context, r *round, most int) ([]piece, error) 
 			at.Log.Append(layout, inputs)
 		}
 		at.Values = machine.Values()
-		for i, field := range c.chunk.Game.Fields {
-			if field.Role == world.RoleRandom {
-				at.Random = uint32(at.Values[i])
-			}
-		}
+		at.Random = randomStream(c.chunk.Game, at.Values, at.Random)
 		p.to = at
 		pieces, rest = append(pieces, p), rest[ticks:]
 	}
@@ -112,11 +109,8 @@ func (c *Circuit) solve(r *round, p piece) ([]fr.Element, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, at := range []chunk.Boundary{p.from, p.to} {
-		state, err := terms.StateHash(c.chunk.Game, at.Values)
-		if err != nil || wires[1+i] != at.Log.Link(*new(fr.Element).SetBytes(state[:]), at.Random) {
-			return nil, c.explain(r)
-		}
+	if public := c.chunk.Public(p.from, p.to); !slices.Equal(public, wires[1:1+len(public)]) {
+		return nil, c.explain(r)
 	}
 	return wires, nil
 }

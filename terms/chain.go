@@ -5,8 +5,6 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
-
 	"github.com/tickproof/tickproof/internal/digest"
 	"github.com/tickproof/tickproof/world"
 )
@@ -14,9 +12,9 @@ import (
 // A Statement is what the proof of one chunk shows: its four public inputs, in order.
 type Statement struct {
 	From       Hash `json:"from"`       // the state, the random stream and the inputs before the chunk
-	To         Hash `json:"to"`         // the same after it
+	To         Hash `json:"to"`         // the same after it, or zero if the round is then over
 	Transcript Hash `json:"transcript"` // the transcript hash of the round so far
-	Result     Hash `json:"result"`     // the hash of the Outcome, or zero if the round goes on
+	Result     Hash `json:"result"`     // the hash of the winner, the ticks and the posted values so far
 }
 
 // An Outcome is how a round ended.
@@ -53,7 +51,7 @@ func CheckChain(game *world.Description, start Hash, seed uint32, chain []Statem
 	}
 	last := chain[len(chain)-1]
 	for i, s := range chain {
-		if over := s.Result != (Hash{}); over != (i == len(chain)-1) {
+		if over := s.To == (Hash{}); over != (i == len(chain)-1) {
 			return fmt.Errorf("chunk %d: %w", i, ErrNotOver)
 		}
 	}
@@ -79,6 +77,6 @@ func (o Outcome) hash(game *world.Description) (Hash, error) {
 		return Hash{}, err
 	}
 	words := digest.Lay(fields, func(world.Field) bool { return true }).Pack(fields, o.Posted)
-	result := digest.Native.Result(words, fr.NewElement(uint64(o.Ticks)<<digest.WinnerBits|uint64(o.Winner+1)))
+	result := digest.Result(words, world.Seat(int(o.Winner)), o.Ticks)
 	return result.Bytes(), nil
 }

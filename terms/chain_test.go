@@ -75,7 +75,7 @@ func honest() round {
 		chain: []terms.Statement{
 			{From: asHash(link), To: terms.Hash{1}, Transcript: terms.Hash{11}},
 			{From: terms.Hash{1}, To: terms.Hash{2}, Transcript: terms.Hash{12}},
-			{From: terms.Hash{2}, To: terms.Hash{3}, Transcript: terms.Hash{13}, Result: asHash(result)},
+			{From: terms.Hash{2}, Transcript: terms.Hash{13}, Result: asHash(result)},
 		},
 		outcome: terms.Outcome{Winner: 1, Ticks: 30, Transcript: terms.Hash{13}, Posted: []int64{2}},
 	}
@@ -96,7 +96,7 @@ func TestCheckChain(t *testing.T) {
 		"first dropped":        {terms.ErrWrongStart, func(r *round) { r.chain = r.chain[1:] }},
 		"middle dropped":       {terms.ErrBrokenChain, func(r *round) { r.chain = slices.Delete(r.chain, 1, 2) }},
 		"last dropped":         {terms.ErrNotOver, func(r *round) { r.chain = r.chain[:2] }},
-		"goes on after":        {terms.ErrNotOver, func(r *round) { r.chain[1].Result = r.chain[2].Result }},
+		"goes on after":        {terms.ErrNotOver, func(r *round) { r.chain = append(r.chain, terms.Statement{Transcript: terms.Hash{13}, Result: r.chain[2].Result}) }},
 		"earlier transcript":   {terms.ErrWrongTranscript, func(r *round) { r.outcome.Transcript = r.chain[1].Transcript }},
 		"other winner":         {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = 0 }},
 		"draw":                 {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = world.Nobody }},

@@ -36,8 +36,7 @@ func StateHash(game *world.Description, values []int64) (Hash, error) {
 	if err := digest.InRange(game.Fields, values); err != nil {
 		return Hash{}, err
 	}
-	constants := digest.Native.Tree(digest.Constants(game).Pack(game.Fields, values))
-	state := digest.Native.State(constants, digest.Variables(game).Pack(game.Fields, values))
+	state := digest.State(game, values)
 	return state.Bytes(), nil
 }
 

@@ -71,6 +71,7 @@ func testEnd(s *suite) {
 	honest := m.chunked(0, 0)
 	m.forges(terms.ErrNotOver, "a round cut short while ahead", honest, func(f *deploy.Settlement) {
 		f.Chunks, f.Ticks = f.Chunks[:2], 2
+		f.Winner, f.Posted = m.standing(m.plan(0, 0), 2) // the true state then, so that only rule 2 objects
 		m.resign(f, f.Chunks[1].Transcript)
 	})
 	// The prover makes no chunk after the end, so this one's proof is borrowed.

@@ -124,6 +124,19 @@ func (m *match) plan(round int, winner world.Winner) play {
 	return p
 }
 
+// standing returns the winner and the posted values after so many ticks of a play.
+func (m *match) standing(p play, ticks int) (winner world.Winner, posted []int64) {
+	m.Helper()
+	machine, err := world.Replay(&dash.Game, &sim.Transcript{Game: dash.Game.Name, Setup: p.setup, Seed: p.seed, Inputs: p.inputs[:ticks]}, nil)
+	m.NoError(err)
+	for i, value := range machine.Values() {
+		if m.registration.Description.Fields[i].Posted {
+			posted = append(posted, value)
+		}
+	}
+	return machine.Round().Result(), posted
+}
+
 // prove returns a play's settlement, signed by every player.
 func (m *match) prove(p play) deploy.Settlement {
 	m.Helper()

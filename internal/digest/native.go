@@ -48,6 +48,17 @@ func (l Layout) Pack(fields []world.Field, values []int64) []fr.Element {
 	return words
 }
 
+// State returns the hash of a state whose values are in range.
+func State(game *world.Description, values []int64) fr.Element {
+	constants := Native.Tree(Constants(game).Pack(game.Fields, values))
+	return Native.State(constants, Variables(game).Pack(game.Fields, values))
+}
+
+// Result returns the hash of a round's posted words, its winner and its number of ticks.
+func Result(posted []fr.Element, winner world.ID, ticks int) fr.Element {
+	return Native.Result(posted, fr.NewElement(uint64(ticks)<<WinnerBits|uint64(winner)))
+}
+
 // Power returns 2^n.
 func Power(n int) (e fr.Element) {
 	e.SetBigInt(new(big.Int).Lsh(big.NewInt(1), uint(n)))

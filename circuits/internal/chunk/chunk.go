@@ -3,8 +3,11 @@ package chunk
 import (
 	"fmt"
 
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 	"github.com/tickproof/tickproof/internal/digest"
+	"github.com/tickproof/tickproof/world"
 )
 
 // The public inputs, as terms.Statement names them.
@@ -44,14 +47,27 @@ func (e *Evaluator) Chunk(bits int) (*Circuit, error) {
 
 	log := hash.Log(inputs.chain, inputs.pending)
 	a.ticks = a.Shorten(a.ticks)
-	a.Publish(publicTo, link(log))
+	a.Publish(publicTo, a.Product(r1cs.Int(1).Minus(a.fields[e.Program.Over]), link(log), nil))
 	a.Publish(publicTranscript, hash.Transcript(log, a.ticks))
 	counters := a.fields[e.Program.Winner].Plus(a.ticks.Times(digest.Power(digest.WinnerBits)))
-	a.Publish(publicResult, a.Product(a.fields[e.Program.Over], hash.Result(pack(posted, e.Game.Fields, a.fields), counters), nil))
+	a.Publish(publicResult, hash.Result(pack(posted, e.Game.Fields, a.fields), counters))
 
 	budgets := e.budgets(a.Ticks())
 	spare := 1<<bits - a.Size() - e.rowCost(budgets) - len(e.rows)
 	return a.finish(e.topUp(budgets, a.Ticks(), spare)), nil
+}
+
+// Public returns the public inputs of a chunk between two native states, whose fields must be in range.
+func (e *Evaluator) Public(from, to Boundary) []fr.Element {
+	public := make([]fr.Element, publicInputs)
+	public[publicFrom] = from.Log.Link(digest.State(e.Game, from.Values), from.Random)
+	if to.Values[e.Program.Over] == 0 {
+		public[publicTo] = to.Log.Link(digest.State(e.Game, to.Values), to.Random)
+	}
+	public[publicTranscript] = to.Log.Transcript()
+	posted := digest.Posted(e.Game).Pack(e.Game.Fields, to.Values)
+	public[publicResult] = digest.Result(posted, world.ID(to.Values[e.Program.Winner]), to.Log.Ticks)
+	return public
 }
 
 // An inputLog is digest.Log in a circuit. A chunk may start anywhere in a word of inputs,

@@ -71,14 +71,14 @@ type run struct {
 	err               error
 
 	onRow     func(table, row int) // told of each use of a row; may be nil
-	intercept Interceptor          // may be nil
+	intercept interceptor          // may be nil
 }
 
-// An Interceptor stands between a step and its wires, so that tests can play a prover that lies.
+// An interceptor stands between a step and its wires, so that tests can play a prover that lies.
 // It returns what honest does, or anything else; all that follows is computed from its answer.
-type Interceptor func(in *program.Template, step *program.Step, args []fr.Element, honest func([]fr.Element) []fr.Element) []fr.Element
+type interceptor func(in *program.Template, step *program.Step, args []fr.Element, honest func([]fr.Element) []fr.Element) []fr.Element
 
-func (e *Evaluator) begin(start Boundary, intercept Interceptor) *run {
+func (e *Evaluator) begin(start Boundary, intercept interceptor) *run {
 	r := &run{
 		Evaluator: e, intercept: intercept, inverses: map[fr.Element]fr.Element{},
 		used: make([][]frame, len(e.rows)), cells: make([]cellSet, len(e.rows)),

@@ -43,7 +43,7 @@ func (c *Circuit) Fit(start Boundary, inputs [][]int64) (ticks int, rows []int, 
 
 // Witness returns the wires before the challenge, for ticks that fit.
 func (c *Circuit) Witness(start Boundary, inputs [][]int64) ([]fr.Element, error) {
-	wires, err := c.witness(start, inputs, nil)
+	wires, err := c.witness(c.begin(start, nil), start, inputs)
 	if err != nil {
 		return nil, unprovable(start.Log.Ticks+len(inputs), err)
 	}
@@ -51,9 +51,8 @@ func (c *Circuit) Witness(start Boundary, inputs [][]int64) ([]fr.Element, error
 }
 
 // witness returns its best wires even with an error.
-func (c *Circuit) witness(start Boundary, inputs [][]int64, intercept Interceptor) ([]fr.Element, error) {
+func (c *Circuit) witness(r *run, start Boundary, inputs [][]int64) ([]fr.Element, error) {
 	wires := make([]fr.Element, c.System.Wires)
-	r := c.begin(start, intercept)
 	bound := 1 + len(r.carried)
 	copy(wires[c.setupAt:], r.constants[1:])
 	copy(wires[c.openAt:], r.opened[1:])

@@ -1,0 +1,11 @@
+// Package circuits proves and verifies rounds, with Groth16 on BN254.
+//
+// `go generate` compiles a game to a [Program]; see package generate. From there:
+//
+//   - To size the circuit for one chunk of a round, use [Program.Circuit].
+//   - To see what a round costs, with no keys, use [Circuit.Profile].
+//   - To make or load keys, use [KeyStore.Keys].
+//   - To prove a round, use [Keys.Prove]; to save and load the proof, [Proof.WriteFile] and [ReadProof].
+//   - To verify one, use [Program.Verify], and [Proof.Covers] to tie it to a transcript.
+//   - To use one tick in a gnark circuit of your own, use [Program.TickCircuit].
+package circuits
