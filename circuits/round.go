@@ -122,10 +122,7 @@ func (c *Circuit) explain(r *round) error {
 		return err
 	}
 	start := chunk.Boundary{Values: machine.Values(), Random: r.transcript.Seed}
-	if err := c.chunk.Compare(start, r.inputs, func(inputs []int64) []int64 {
-		machine.Step(inputs)
-		return machine.Values()
-	}); err != nil {
+	if err := c.chunk.Compare(start, r.inputs, chunk.Stepping(machine)); err != nil {
 		return err
 	}
 	return fmt.Errorf("a constant differs: %w", chunk.ErrDisagrees)

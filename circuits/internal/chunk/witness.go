@@ -124,3 +124,11 @@ func (e *Evaluator) Compare(start Boundary, inputs [][]int64, step func([]int64)
 	}
 	return nil
 }
+
+// Stepping returns a machine's tick as Compare takes it.
+func Stepping(machine world.Machine) func([]int64) []int64 {
+	return func(inputs []int64) []int64 {
+		machine.Step(inputs)
+		return machine.Values()
+	}
+}

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	sampleRounds = 48
-	usualBits    = 20 // the largest default chunk, unless one tick needs more
+	sampleRounds   = 48
+	comparedRounds = 3  // of those, the ones whose every tick is held against the native one
+	usualBits      = 20 // the largest default chunk, unless one tick needs more
 )
 
 // limbs are the sizes of range table that a game may get. A larger one makes each check cheaper.
@@ -63,8 +64,17 @@ func Tune(circuit *front.Circuit, game world.Definition) (*program.Program, erro
 			best = e
 		}
 	}
-	if err := best.Calibrate(samples); err != nil {
+	var rounds []chunk.Sample
+	for _, s := range samples {
+		rounds = append(rounds, s.Sample)
+	}
+	if err := best.Calibrate(rounds); err != nil {
 		return nil, fmt.Errorf("in a round between bots, %w", err)
+	}
+	for _, s := range samples[:comparedRounds] {
+		if err := best.Compare(s.Start, s.Inputs, chunk.Stepping(s.machine)); err != nil {
+			return nil, fmt.Errorf("in a round between bots, %w", err)
+		}
 	}
 	p := best.Program
 	for p.Bits = p.Limb + 1; 1<<p.Bits < best.Estimate(2) || p.Bits < usualBits && 1<<p.Bits < best.Estimate(long); {
@@ -73,7 +83,13 @@ func Tune(circuit *front.Circuit, game world.Definition) (*program.Program, erro
 	return p, nil
 }
 
-func play(game world.Definition, players int) (samples []chunk.Sample, err error) {
+// A sample is a round between bots, with a machine at its tick 0.
+type sample struct {
+	chunk.Sample
+	machine world.Machine
+}
+
+func play(game world.Definition, players int) (samples []sample, err error) {
 	for round := range sampleRounds {
 		setup, err := game.Setup(round)
 		if err != nil {
@@ -88,7 +104,7 @@ func play(game world.Definition, players int) (samples []chunk.Sample, err error
 		if err != nil {
 			return nil, err
 		}
-		samples = append(samples, chunk.Sample{Start: chunk.Boundary{Values: machine.Values(), Random: seed}, Inputs: inputs})
+		samples = append(samples, sample{chunk.Sample{Start: chunk.Boundary{Values: machine.Values(), Random: seed}, Inputs: inputs}, machine})
 	}
 	return samples, nil
 }

@@ -47,7 +47,7 @@ type compiler struct {
 	unordered        []reading
 
 	journal        *journal
-	clock          int
+	clock, turns   int
 	readOnlyBefore int  // while a condition runs, older cells may not change
 	starting       bool // Start is being read for its constants, and nothing is proved
 }

@@ -99,7 +99,9 @@ func (c *compiler) literal(e *ast.CompositeLit, t types.Type) []slot {
 				}
 				value = pair.Value
 			}
-			copy(slots[fieldOffset(s, field):], c.expressionAs(value, s.Field(field).Type()))
+			if given := c.expressionAs(value, s.Field(field).Type()); s.Field(field).Name() != "_" { // == ignores a blank field
+				copy(slots[fieldOffset(s, field):], given)
+			}
 		}
 		return slots
 	}

@@ -87,88 +87,9 @@ func (c *compiler) branch(cond *ir.Value, then, otherwise func() flow) flow {
 	second := c.undoing(func() { b = otherwise() })
 	fork.Join()
 
-	for _, at := range first.cells {
-		c.mergeCell(fork, cond, at, first, second)
-	}
-	for _, at := range second.cells {
-		if _, done := first.after[at]; !done {
-			c.mergeCell(fork, cond, at, first, second)
-		}
-	}
-	return c.mergeFlows(fork, cond, a, b)
+	m := merge{c, fork, [2]*journal{first, second}}
+	m.memory()
+	return m.flows(a, b)
 }
 
 func (c *compiler) when(cond *ir.Value, then func() flow) flow { return c.branch(cond, then, nothing) }
-
-func (c *compiler) mergeCell(fork *ir.Fork, cond *ir.Value, at *cell, first, second *journal) {
-	before := c.local(at.slot)
-	arms := [2]slot{before, before}
-	for i, j := range []*journal{first, second} {
-		if after, changed := j.after[at]; changed {
-			arms[i] = c.local(after.slot)
-		}
-	}
-	if before.value == nil {
-		c.set(at, c.here(c.choose(fork, cond, arms[0], arms[1])))
-		return
-	}
-	settled := c.settled(at)
-	merged, still := fork.Merge(arms[0].value, arms[1].value, before.value, settled)
-	if !still {
-		settled = c.graph.Depth()
-	}
-	if merged != before.value {
-		c.set(at, content{slot{value: merged}, c.graph.Scope(), settled})
-	}
-}
-
-func (c *compiler) settled(at *cell) int {
-	if at.scope != c.graph.Scope() {
-		return 0
-	}
-	return at.depth
-}
-
-func (c *compiler) mergeFlows(fork *ir.Fork, cond *ir.Value, a, b flow) (merged flow) {
-	var seen []target
-	for _, e := range slices.Concat(a.exits, b.exits) {
-		if slices.Contains(seen, e.to) {
-			continue
-		}
-		seen = append(seen, e.to)
-		if when, _ := fork.Merge(a.when(e.to), b.when(e.to), ir.Int(0), c.graph.Depth()); !when.Is(0) {
-			merged.exits = append(merged.exits, exit{e.to, when})
-		}
-	}
-	switch {
-	case a.results == nil:
-		merged.results = b.results
-	case b.results == nil:
-		merged.results = a.results
-	default:
-		for i := range a.results {
-			merged.results = append(merged.results, c.choose(fork, cond, a.results[i], b.results[i]))
-		}
-	}
-	return merged
-}
-
-func (c *compiler) choose(fork *ir.Fork, cond *ir.Value, a, b slot) slot {
-	if a.value != nil {
-		return slot{value: fork.Choose(a.value, b.value)}
-	}
-	if a.ref == nil || b.ref == nil || a.ref.spawner != nil && a.ref.spawner == b.ref.spawner {
-		return a
-	}
-	either := new(ref)
-	for _, option := range a.ref.choices {
-		either.choices = append(either.choices, choice{c.graph.And(cond, option.when), option.cells})
-	}
-	for _, option := range b.ref.choices {
-		either.choices = append(either.choices, choice{c.graph.And(ir.Not(cond), option.when), option.cells})
-	}
-	if a.ref.length != nil {
-		either.length = fork.Choose(a.ref.length, b.ref.length)
-	}
-	return slot{ref: either}
-}

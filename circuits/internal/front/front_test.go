@@ -102,7 +102,7 @@ func TestOrdinaryGoMeansTheSameInACircuit(t *testing.T) {
 	for _, system := range []func(calc.In, *calc.Out){
 		calc.Division, calc.Wrapping, calc.Conversions, calc.Shifts, calc.Bits, calc.Extremes,
 		calc.Switches, calc.Loops, calc.Results, calc.ShortCircuits, calc.RareBlocks,
-		calc.Tables, calc.Pointers, calc.Copies, calc.Generics,
+		calc.Tables, calc.Pointers, calc.Copies, calc.Generics, calc.Escapes, calc.Nearest, calc.Corners,
 	} {
 		t.Run(must(plan.FuncOf(system)).Name, func(t *testing.T) {
 			definition := calc.Game(system)

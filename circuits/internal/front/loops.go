@@ -12,6 +12,8 @@ import (
 const (
 	maxTurns     = 4096
 	maxOpenTurns = 256
+
+	maxTotalTurns = 1 << 20 // of all loops together
 )
 
 // unroll runs a loop's turns, each inside the branch that the last one leaves open.
@@ -21,7 +23,7 @@ func (c *compiler) unroll(loop ast.Stmt, more func(turn int) *ir.Value, body fun
 	var turn func(int) flow
 	turn = func(i int) flow {
 		return c.when(more(i), func() flow {
-			if i == maxTurns || c.graph.Depth()-start > 2*maxOpenTurns || i == maxOpenTurns && c.graph.Depth()-start >= i {
+			if c.turns++; c.turns > maxTotalTurns || i == maxTurns || c.graph.Depth()-start > 2*maxOpenTurns || i == maxOpenTurns && c.graph.Depth()-start >= i {
 				c.refuse(loop, "cannot prove this loop: its bound is not a constant, or is above %d turns "+
 					"(%d if it depends on the state); range over an array or a pool, or narrow the bound's range", maxTurns, maxOpenTurns)
 			}
@@ -65,9 +67,11 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) flow {
 	case *types.Array:
 		count = ir.Int(over.Len())
 		n, whole := size(over.Elem()), (*ref)(nil)
-		if isPointer(t) {
+		switch {
+		case s.Value == nil && !hasCall(s.X): // Go does not evaluate it
+		case isPointer(t):
 			whole = c.pointer(s.X)
-		} else {
+		default:
 			whole = pointerTo(c.allocate(c.expression(s.X)))
 		}
 		element = func(i int) []slot { return c.load(s, c.part(s, whole, i*n, n)) }
@@ -80,18 +84,26 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) flow {
 	}
 	more := func(i int) *ir.Value { return c.graph.AtLeast(count, ir.Const(big.NewInt(int64(i+1)))) }
 	return c.unroll(s, more, func(i int) flow {
-		c.rangeVariable(s.Key, func() []slot { return scalar(ir.Int(int64(i))) })
-		c.rangeVariable(s.Value, func() []slot { return element(i) })
+		c.unordered = nil
+		targets, values := []ast.Expr{s.Key, s.Value}, [][]slot{scalar(ir.Int(int64(i))), nil}
+		switch {
+		case s.Key == nil:
+			targets = nil
+		case s.Value == nil:
+			targets = targets[:1]
+		default:
+			values[1] = element(i)
+		}
+		c.storeAll(targets, c.places(targets), values)
 		return c.block(s.Body.List)
 	}, func() {})
 }
 
-func (c *compiler) rangeVariable(e ast.Expr, value func() []slot) {
-	switch {
-	case e == nil:
-	case c.isNewOrBlank(e):
-		c.bind(ast.Unparen(e).(*ast.Ident), value())
-	default:
-		c.store(e, c.place(e), value())
+func hasCall(e ast.Expr) bool {
+	for node := range ast.Preorder(e) {
+		if _, ok := node.(*ast.CallExpr); ok {
+			return true
+		}
 	}
+	return false
 }

@@ -17,9 +17,9 @@ func scalar(v *ir.Value) []slot { return []slot{{value: v}} }
 
 // A ref is a pointer, a slice or an operand's place. No function changes one.
 type ref struct {
-	choices []choice  // at most one holds on any path, and one does on the path where it is used
-	length  *ir.Value // of a slice
-	spawner *spawner
+	choices          []choice  // at most one holds on any path, and one does on the path where it is used
+	length, capacity *ir.Value // of a slice
+	spawner          *spawner
 }
 
 type choice struct {
@@ -30,7 +30,7 @@ type choice struct {
 func pointerTo(cells []*cell) *ref { return &ref{choices: []choice{{ir.Int(1), cells}}} }
 
 func sliceOf(cells []*cell, length *ir.Value) *ref {
-	return &ref{choices: pointerTo(cells).choices, length: length}
+	return &ref{choices: pointerTo(cells).choices, length: length, capacity: length}
 }
 
 // A cell holds one slot of a variable.
@@ -88,23 +88,26 @@ func (c *compiler) undoing(f func()) *journal {
 	return j
 }
 
-// local returns a slot as the current row sees it.
-func (c *compiler) local(s slot) slot {
+// mapped returns the slot with each of its values replaced.
+func (s slot) mapped(f func(*ir.Value) *ir.Value) slot {
 	switch {
 	case s.value != nil:
-		return slot{value: c.graph.Local(s.value)}
+		return slot{value: f(s.value)}
 	case s.ref != nil:
 		r := &ref{spawner: s.ref.spawner}
 		for _, option := range s.ref.choices {
-			r.choices = append(r.choices, choice{c.graph.Local(option.when), option.cells})
+			r.choices = append(r.choices, choice{f(option.when), option.cells})
 		}
 		if s.ref.length != nil {
-			r.length = c.graph.Local(s.ref.length)
+			r.length, r.capacity = f(s.ref.length), f(s.ref.capacity)
 		}
 		return slot{ref: r}
 	}
 	return s
 }
+
+// local returns a slot as the current row sees it.
+func (c *compiler) local(s slot) slot { return s.mapped(c.graph.Local) }
 
 func (c *compiler) read(at *cell) slot {
 	s := c.local(at.slot)

@@ -96,7 +96,7 @@ func (c *compiler) arithmetic(node ast.Node, op token.Token, x, y *ir.Value, t t
 		exact = g.Mul(x, y)
 	case token.QUO, token.REM:
 		if !g.NonZero(y) {
-			c.refuse(node, "cannot prove this division: the divisor (%v) may be zero; test it first, or use max(divisor, 1)", y.Here)
+			c.refuse(node, "cannot prove this division: the divisor (%v) may be zero; test it first (after any sim.Rare), or use max(divisor, 1)", y.Here)
 		}
 		quotient, remainder := g.Div(x, y)
 		if exact = quotient; op == token.REM {

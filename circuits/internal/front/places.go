@@ -20,11 +20,13 @@ func (c *compiler) place(e ast.Expr) *ref {
 		return c.part(e, c.pointer(e.X), 0, size(c.typeOf(e)))
 	case *ast.SelectorExpr:
 		selection := c.frame.info.Selections[e]
-		if selection == nil { // another package's name
-			return c.place(e.Sel)
+		if selection != nil {
+			field, _ := c.descend(e.X, selection.Index())
+			return field
 		}
-		field, _ := c.descend(e.X, selection.Index())
-		return field
+		if v, ok := c.frame.info.Uses[e.Sel].(*types.Var); ok { // another package's
+			return pointerTo(c.variable(e.Sel, v))
+		}
 	case *ast.IndexExpr:
 		whole, element, length := c.sequence(e.X)
 		return c.element(e, whole, element, c.number(e.Index), length)
@@ -78,8 +80,12 @@ func (c *compiler) element(node ast.Node, whole *ref, element types.Type, index,
 	picked := new(ref)
 	for i, flag := range g.OneHot(index, indices) {
 		for _, option := range whole.choices {
-			if !flag.Is(0) && len(option.cells) >= (i+1)*n {
-				picked.choices = append(picked.choices, choice{g.And(option.when, flag), option.cells[i*n : (i+1)*n]})
+			switch when := g.And(option.when, flag); {
+			case when.Is(0):
+			case len(option.cells) >= (i+1)*n:
+				picked.choices = append(picked.choices, choice{when, option.cells[i*n : (i+1)*n]})
+			default:
+				g.Require(when, ir.Between(0, 0), c.label("the use of a nil pointer or a short slice"))
 			}
 		}
 	}
@@ -91,63 +97,29 @@ func (c *compiler) element(node ast.Node, whole *ref, element types.Type, index,
 
 func (c *compiler) slice(e *ast.SliceExpr) *ref {
 	whole, element, length := c.sequence(e.X)
-	low, high := ir.Int(0), length
+	low, high, capacity := ir.Int(0), length, length
+	if whole.capacity != nil {
+		capacity = c.graph.Refine(whole.capacity)
+	}
 	if e.Low != nil {
 		low = c.number(e.Low)
 	}
 	if e.High != nil {
 		high = c.number(e.High)
 	}
-	if !low.IsConst() || !ir.Between(0, length.Here.Hi.Int64()).Has(low.Const) || e.Max != nil {
+	most := capacity.Here.Hi.Int64()
+	if !low.IsConst() || !ir.Between(0, most).Has(low.Const) || e.Max != nil {
 		c.refuse(e, "cannot prove this slice: it must start at a constant inside the list; index the array instead")
 	}
-	start, longest := low.Const.Int64(), length.Here.Hi.Int64()
-	high = c.graph.Require(high, ir.Between(start, longest), c.label("the end of a slice"))
-	c.graph.Require(ir.Sub(length, high), ir.Between(0, longest), c.label("the length of a list less the end of a slice"))
-	slice := &ref{length: ir.Sub(high, low)}
+	start := low.Const.Int64()
+	high = c.graph.Require(high, ir.Between(start, most), c.label("the end of a slice"))
+	c.graph.Require(ir.Sub(capacity, high), ir.Between(0, most), c.label("the room after a slice"))
+	slice := &ref{length: ir.Sub(high, low), capacity: ir.Sub(capacity, low)}
 	for _, option := range whole.choices {
+		if option.cells == nil && whole.length == nil {
+			c.graph.Require(option.when, ir.Between(0, 0), c.label("the use of a nil pointer"))
+		}
 		slice.choices = append(slice.choices, choice{option.when, option.cells[min(int(start)*size(element), len(option.cells)):]})
 	}
 	return slice
-}
-
-func (c *compiler) variable(id *ast.Ident, v *types.Var) []*cell {
-	if cells, ok := c.frame.variables[v]; ok {
-		return cells
-	}
-	if cells, ok := c.packageVariables[v]; ok {
-		return cells
-	}
-	declared := c.source.variables[v]
-	if declared == nil {
-		c.refuse(id, "cannot prove %s.%s: the standard library is outside the circuit", v.Pkg().Name(), v.Name())
-	}
-	if declared.written.IsValid() {
-		c.refuse(id, "cannot prove the package variable %s, which is written at %s; keep it in the state",
-			v.Name(), c.position(declared.written))
-	}
-	slots := zeros(v.Type())
-	if declared.value != nil {
-		outer, unordered := c.frame, c.unordered
-		c.frame = newFrame(outer.object, declared.info, outer)
-		slots = c.expressionAs(declared.value, v.Type())
-		c.frame, c.unordered = outer, unordered
-	}
-	cells := c.allocate(slots)
-	freeze(cells, v.Name()+" is a package variable; keep it in the state")
-	c.packageVariables[v] = cells
-	return cells
-}
-
-func freeze(cells []*cell, why string) {
-	for _, at := range cells {
-		if at.fixed != "" {
-			continue
-		}
-		if at.fixed = why; at.ref != nil {
-			for _, option := range at.ref.choices {
-				freeze(option.cells, why)
-			}
-		}
-	}
 }

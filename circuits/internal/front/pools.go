@@ -13,19 +13,21 @@ var poolIndices = ir.Integers(ir.PoolIndexBits, false)
 // A pool is a queue: its entities are at the indices head to head+length−1. Pops take
 // them in order and only as many as there are, and pushes go to indices never used before.
 type pool struct {
-	state *state
-	kind  *plan.Kind
-	queue *ir.Pool
-	head  *cell
+	state  *state
+	kind   *plan.Kind
+	queue  *ir.Pool
+	head   *cell
+	leaves []plan.Leaf // of one entity
 }
 
 func newPool(s *state, kind *plan.Kind) *pool {
 	var fields []ir.Range
 	var labels []string
-	for _, leaf := range fieldOf(s.Plan.Leaves, s.Plan.State, kind.Field)[1:][:leafCount(kind.Entity)] {
+	leaves := fieldOf(s.Plan.Leaves, s.Plan.State, kind.Field)[1:][:leafCount(kind.Entity)]
+	for _, leaf := range leaves {
 		fields, labels = append(fields, rangeOf(leaf)), append(labels, strings.Replace(leaf.Path, "[0]", "[]", 1))
 	}
-	return &pool{state: s, kind: kind, queue: s.graph.NewPool(fields, labels)}
+	return &pool{state: s, kind: kind, leaves: leaves, queue: s.graph.NewPool(fields, labels)}
 }
 
 func (p *pool) length() *cell { return fieldOf(p.state.cells, p.state.Plan.State, p.kind.Field)[0] }
@@ -39,6 +41,10 @@ func (p *pool) push(index *ir.Value, cells []*cell) {
 	fields := make([]*ir.Value, len(cells))
 	for i, at := range cells {
 		fields[i] = p.state.value(at)
+		if p.leaves[i].Role == plan.Event && !fields[i].Is(0) {
+			p.state.refuse(nil, "cannot prove %s: a pool's entity cannot keep an event from one pass to the next; "+
+				"handle it with a world.On in the same Each, outside any If", p.queue.Labels[i])
+		}
 	}
 	p.state.graph.Push(p.queue, index, fields)
 }

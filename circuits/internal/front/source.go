@@ -28,13 +28,6 @@ type function struct {
 	info   *types.Info
 }
 
-// A variable is one of a package.
-type variable struct {
-	value   ast.Expr // nil for the zero value
-	info    *types.Info
-	written token.Pos // where some function assigns to it
-}
-
 // Load reads packages as the go command finds them from dir.
 func Load(ctx context.Context, dir string, patterns ...string) (*Source, error) {
 	config := &packages.Config{
@@ -71,7 +64,7 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Source, error) 
 		s.declare(p)
 	}
 	for _, p := range loaded {
-		s.findWrites(p)
+		s.findExposures(p)
 	}
 	return s, nil
 }
@@ -90,60 +83,7 @@ func (s *Source) declare(p *packages.Package) {
 			}
 		}
 	}
-	for _, name := range p.Types.Scope().Names() {
-		if v, ok := p.Types.Scope().Lookup(name).(*types.Var); ok {
-			s.variables[v] = &variable{info: p.TypesInfo}
-		}
-	}
-	for _, initial := range p.TypesInfo.InitOrder {
-		for _, v := range initial.Lhs {
-			if s.variables[v] == nil {
-				continue
-			}
-			if s.variables[v].value = initial.Rhs; len(initial.Lhs) > 1 {
-				s.variables[v].written = initial.Rhs.Pos()
-			}
-		}
-	}
-}
-
-func (s *Source) findWrites(p *packages.Package) {
-	mark := func(target ast.Expr) {
-		if v := s.variables[rootVariable(p.TypesInfo, target)]; v != nil {
-			v.written = target.Pos()
-		}
-	}
-	for _, file := range p.Syntax {
-		for node := range ast.Preorder(file) {
-			switch node := node.(type) {
-			case *ast.AssignStmt:
-				for _, target := range node.Lhs {
-					mark(target)
-				}
-			case *ast.IncDecStmt:
-				mark(node.X)
-			}
-		}
-	}
-}
-
-// rootVariable returns the variable that e is a part of, or nil.
-func rootVariable(info *types.Info, e ast.Expr) *types.Var {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.Ident:
-		v, _ := info.Uses[e].(*types.Var)
-		return v
-	case *ast.IndexExpr:
-		return rootVariable(info, e.X)
-	case *ast.StarExpr:
-		return rootVariable(info, e.X)
-	case *ast.SelectorExpr:
-		if info.Selections[e] == nil {
-			return rootVariable(info, e.Sel)
-		}
-		return rootVariable(info, e.X)
-	}
-	return nil
+	s.declareVariables(p)
 }
 
 func (s *Source) function(path, name string) (*function, error) {

@@ -170,6 +170,12 @@ func (c *compiler) returnStmt(s *ast.ReturnStmt) flow {
 	for i, e := range s.Results {
 		f.results = append(f.results, c.expressionAs(e, c.frame.concrete(results.At(i).Type()))...)
 	}
+	if rest := f.results; s.Results != nil && results.At(0).Name() != "" { // a pointer to a named result may show this
+		for v := range results.Variables() {
+			c.store(s, pointerTo(c.frame.variables[v]), rest)
+			rest = rest[len(c.frame.variables[v]):]
+		}
+	}
 	return f
 }
 
@@ -207,12 +213,7 @@ func (c *compiler) update(node ast.Node, e ast.Expr, op token.Token, operand fun
 
 // assign finds every place and value before it stores any, as Go does.
 func (c *compiler) assign(targets, sources []ast.Expr) {
-	places := make([]*ref, len(targets))
-	for i, e := range targets {
-		if !c.isNewOrBlank(e) {
-			places[i] = c.place(e)
-		}
-	}
+	places := c.places(targets)
 	var values [][]slot
 	if len(sources) == len(targets) {
 		for i, e := range sources {
@@ -225,6 +226,21 @@ func (c *compiler) assign(targets, sources []ast.Expr) {
 			values, all = append(values, all[:n]), all[n:]
 		}
 	}
+	c.storeAll(targets, places, values)
+}
+
+// places has nil for a target that is new or blank.
+func (c *compiler) places(targets []ast.Expr) []*ref {
+	places := make([]*ref, len(targets))
+	for i, e := range targets {
+		if !c.isNewOrBlank(e) {
+			places[i] = c.place(e)
+		}
+	}
+	return places
+}
+
+func (c *compiler) storeAll(targets []ast.Expr, places []*ref, values [][]slot) {
 	for i, e := range targets {
 		if places[i] != nil {
 			c.store(e, places[i], values[i])

@@ -36,6 +36,9 @@ func (f *frame) concrete(t types.Type) types.Type {
 			instance, _ := types.Instantiate(nil, t.Origin(), f.concreteAll(t.TypeArgs()), false) // fails only if asked to validate
 			return instance
 		}
+		if owner := t.Obj(); owner.Pkg() != nil && owner.Parent() != owner.Pkg().Scope() && !hasRefs(t) {
+			return f.concrete(t.Underlying()) // declared in a function, so it has no methods of its own
+		}
 	}
 	return t
 }
@@ -125,6 +128,9 @@ func (c *compiler) requireProvable(e ast.Expr, t types.Type) {
 	case *types.Interface:
 		c.refuse(e, "cannot prove an interface value; use a concrete type")
 	case *types.Basic:
+		if t.Kind() == types.UnsafePointer {
+			c.refuse(e, "cannot prove unsafe; convert the value instead")
+		}
 		if t.Info()&(types.IsFloat|types.IsComplex) != 0 {
 			c.refuse(e, "cannot prove floating point; use integers, with sim.Scale for fractions")
 		}

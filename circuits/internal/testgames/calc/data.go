@@ -1,5 +1,10 @@
 package calc
 
+import (
+	"github.com/tickproof/tickproof/circuits/internal/testgames/calc/scales"
+	"github.com/tickproof/tickproof/sim"
+)
+
 type (
 	point struct{ X, Y int32 }
 	shape struct {
@@ -82,4 +87,75 @@ func Generics(in In, out *Out) {
 	points.push(point{Y: int32(in.I16)})
 	out.V[0], out.V[1] = int64(points.items[points.n-1].Y), int64(points.items[0].X)
 	out.V[2], out.V[3] = int64(largest(in.I8, -3, int8(in.Tiny))), int64(largest(in.I32))
+}
+
+func escaping(in In) *int32 {
+	if n := in.Small; n < 5 {
+		return &n
+	}
+	return &in.Small
+}
+
+// Escapes are variables that outlive the branch that made them, and what it knew of them.
+func Escapes(in In, out *Out) {
+	list, at := []int32{7}, escaping(in)
+	if in.Small < 3 {
+		list = []int32{in.Small}
+	}
+	sim.Rare()
+	out.V[0], out.V[1], out.V[2] = int64(list[0]), int64(*at), int64(min(in.Small, 15))
+}
+
+// Nearest moves a pointer in each turn of a long loop.
+func Nearest(in In, out *Out) {
+	var list [24]uint8
+	for i := range list {
+		list[i] = in.U8 * uint8(i*37+1)
+	}
+	best := &list[0]
+	for i := range list {
+		if list[i] == in.Tiny {
+			continue
+		}
+		if list[i] < *best {
+			best = &list[i]
+		}
+	}
+	out.V[0] = int64(*best)
+}
+
+var primes = []int32{2, 3, 5}
+
+func named(seen **int32) (result int32) {
+	*seen = &result
+	return 5
+}
+
+func boxed[T any](v T) T {
+	type box struct{ v T }
+	b := box{v}
+	return b.v
+}
+
+// Corners are the fine print of the language.
+func Corners(in In, out *Out) {
+	var room [3]int32
+	list := room[:0]
+	for _, n := range primes {
+		if in.Small%n == 0 {
+			list = list[:len(list)+1]
+			list[len(list)-1] = n
+		}
+	}
+	i, order := 0, [3]int32{}
+	for i, order[i] = range room {
+		out.V[0] = int64(order[0])
+	}
+	var seen *int32
+	named(&seen)
+	type padded struct{ n, _ int32 }
+	if (padded{1, in.Small}) == (padded{1, 2}) && scales.Half.Mul(4, 4) == 8 {
+		out.V[1] = int64(len(list))
+	}
+	out.V[2], out.V[3], out.V[4] = int64(order[1]), int64(*seen), int64(boxed(point{in.Small, 1}).X)
 }

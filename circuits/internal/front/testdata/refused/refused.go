@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"math/rand/v2"
 	"time"
+	"unsafe"
 
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
 	"github.com/tickproof/tickproof/sim"
@@ -77,16 +78,44 @@ func Library(in In, out *Out, _ *calc.Fixed) {
 var calls int64
 
 func PackageVariable(_ In, _ *Out, _ *calc.Fixed) {
-	calls = 1 // cannot prove the package variable calls, which is written at
+	calls = 1 // cannot prove the package variable calls, which is written or pointed to at
 }
 
-var table = [2]int64{1, 2}
+var table [2]int64
 
-func set(at *int64) {
-	*at = 3 // PackagePointer: cannot prove this write: table is a package variable; keep it in the state (reached from refused.PackagePointer)
+func set(at *int64) { *at = 3 }
+
+func init() { set(&table[0]) }
+
+func FilledTable(in In, out *Out, _ *calc.Fixed) {
+	out.V[0] = table[in.U8&1] // cannot prove the package variable table, which is written or pointed to at
 }
 
-func PackagePointer(_ In, _ *Out, _ *calc.Fixed) { set(&table[0]) }
+var list = []int64{1, 2}
+
+func init() { copy(list, []int64{3}) }
+
+func SharedSlice(_ In, out *Out, _ *calc.Fixed) {
+	out.V[0] = list[0] // keep it in the state, or only read and copy it
+}
+
+func Unsafe(in In, out *Out, _ *calc.Fixed) {
+	out.V[0] = int64(*(*int8)(unsafe.Pointer(&in.U8))) // cannot prove unsafe; convert the value instead
+}
+
+func AliasInARow(in In, out *Out, _ *calc.Fixed) {
+	at := &out.V[0]
+	if in.P {
+		sim.Rare() // cannot prove a pointer or slice assigned in a rare block or a box loop; keep an index instead
+		at = &out.V[1]
+	}
+	*at = 1
+}
+
+func AliasByIndex(in In, out *Out, _ *calc.Fixed) {
+	aliases := [2]*int64{&out.V[0], &out.V[1]}
+	*aliases[in.U8&1] = 1 // cannot prove a pointer or slice picked by a variable index; keep indices instead
+}
 
 func Constant(in In, _ *Out, fixed *calc.Fixed) {
 	fixed.Limit = in.Small // cannot prove this write: Fixed.Limit has no range, so it is a constant; give it one
