@@ -1,0 +1,120 @@
+package cli
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/circuits"
+	tug "github.com/tickproof/tickproof/cli/internal/tug/circuit"
+	duel "github.com/tickproof/tickproof/games/duel/circuit"
+	"github.com/tickproof/tickproof/world"
+)
+
+var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewProgram(&faulty, nil)}
+
+// TestMain puts two binaries on the PATH.
+func TestMain(m *testing.M) {
+	testscript.Main(m, map[string]func(){
+		"games":     func() { Main(testPrograms...) },
+		"tickproof": func() { Main(duel.Program) },
+	})
+}
+
+// The game faulty panics on input 1 and hangs on input 2, and its circuit was never generated.
+var faulty = world.Game[faultyState, struct{}, Fault]{Name: "faulty", Setups: []struct{}{{}}, Tick: []world.Step{misbehave}}
+
+type faultyState struct {
+	Players [1]struct{ Fault }
+	Round   world.Round
+}
+
+type Fault struct {
+	Kind int32 `range:"0..2"`
+}
+
+func misbehave(f Fault) {
+	switch f.Kind {
+	case 1:
+		panic("the rope snapped")
+	case 2:
+		fmt.Fprintln(os.Stderr, "stuck")
+		time.Sleep(time.Hour)
+	}
+}
+
+// runJSON runs a command that must succeed, in this process.
+func runJSON[T any](t *testing.T, args ...string) (result T) {
+	t.Helper()
+	var stdout, stderr bytes.Buffer
+	require.Zero(t, run(t.Context(), append([]string{"games", "--json"}, args...), &stdout, &stderr, testPrograms), "%s", &stderr)
+	require.NoError(t, json.Unmarshal(stdout.Bytes(), &result))
+	return result
+}
+
+// leftovers lists the temporary files under a folder.
+func leftovers(t *testing.T, dir string) (paths []string) {
+	t.Helper()
+	require.NoError(t, filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && (strings.HasPrefix(entry.Name(), ".") || strings.HasSuffix(path, ".partial")) {
+			paths = append(paths, path)
+		}
+		return err
+	}))
+	return paths
+}
+
+type fullDisk struct{}
+
+func (fullDisk) Write([]byte) (int, error) { return 0, io.ErrShortWrite }
+
+func TestOutputThatIsLostIsAnError(t *testing.T) {
+	for _, flag := range []string{"--json", "--trace", "--trace=false"} {
+		var stderr strings.Builder
+		code := run(t.Context(), []string{"games", "replay", "testdata/rounds/tug.json", flag}, fullDisk{}, &stderr, testPrograms)
+		assert.Equal(t, exitFailure, code, flag)
+		assert.Equal(t, "games: short write\n", stderr.String(), flag)
+	}
+}
+
+func TestAProgramWithNoGameSaysSo(t *testing.T) {
+	var stderr strings.Builder
+	assert.Equal(t, exitFailure, run(t.Context(), []string{"bin/empty.exe", "demo"}, io.Discard, &stderr, nil))
+	assert.Equal(t, "empty: this program has no game; pass a game's Program to cli.Main\n", stderr.String())
+}
+
+// FuzzArguments holds --json to its promise, whatever follows it. The context is over, so nothing is written.
+func FuzzArguments(f *testing.F) {
+	for _, line := range []string{
+		"", "replay testdata/rounds/tug.json --trace", "demo --seed -1", "keys --chunk-bits=99", "keys remove", "help keys",
+		"prove -o", "verify --transcript=", "--nope", "-h", "completion bash", "replay -- --json=false",
+	} {
+		f.Add(line)
+	}
+	f.Setenv(homeVariable, f.TempDir())
+	ctx, cancel := context.WithCancel(f.Context())
+	cancel()
+	f.Fuzz(func(t *testing.T, line string) {
+		if strings.Contains(line, "--json=") && !strings.Contains(line, " -- ") || strings.Contains(line, "--home") {
+			t.Skip("it turns --json off, or leaves the test's folder")
+		}
+		var stdout bytes.Buffer
+		code := run(ctx, append([]string{"games", "--json"}, strings.Fields(line)...), &stdout, io.Discard, testPrograms)
+		var object map[string]any
+		require.NoError(t, json.Unmarshal(stdout.Bytes(), &object))
+		assert.Equal(t, code != 0, object["error"] != nil)
+		assert.NotContains(t, stdout.String(), "has a bug")
+	})
+}
