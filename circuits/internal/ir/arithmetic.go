@@ -77,7 +77,8 @@ func (g *Graph) Div(x, d *Value) (quotient, remainder *Value) {
 	}
 	quotient, remainder = g.FloorDiv(xSize, dSize)
 	remainder = remainder.within(remainder.Always, Range{zero, xSize.Here.Hi})
-	return g.Mul(quotient, g.Mul(xSign, dSign)), g.Mul(remainder, xSign)
+	quotient = g.Mul(quotient, g.Mul(xSign, dSign))
+	return quotient.within(quotient.Always, x.Here.towardZero(d.Here)), g.Mul(remainder, xSign)
 }
 
 // magnitude returns |x| and a sign, −1 or 1, whose product is x.

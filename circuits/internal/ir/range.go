@@ -80,6 +80,21 @@ func (r Range) over(d Range) Range {
 	return Range{least(div(r.Lo, d.Lo), div(r.Lo, d.Hi)), greatest(div(r.Hi, d.Lo), div(r.Hi, d.Hi))}
 }
 
+// towardZero divides as Go does, by any value of d but zero. d must have one.
+func (r Range) towardZero(d Range) (quotients Range) {
+	for _, divisor := range []*big.Int{d.Lo, minusOne, one, d.Hi} {
+		if divisor.Sign() == 0 || !d.Has(divisor) {
+			continue
+		}
+		ends := point(new(big.Int).Quo(r.Lo, divisor)).Hull(point(new(big.Int).Quo(r.Hi, divisor)))
+		if quotients.Lo != nil {
+			ends = ends.Hull(quotients)
+		}
+		quotients = ends
+	}
+	return quotients
+}
+
 func (r Range) from(lo *big.Int) Range { return r.Cut(Range{lo, greatest(lo, r.Hi)}) }
 
 func (r Range) upTo(hi *big.Int) Range { return r.Cut(Range{least(hi, r.Lo), hi}) }
