@@ -11,11 +11,11 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/bots"
 	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/embedded"
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -27,9 +27,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Short: "Have bots play a match, and prove and settle each round",
 		Long: "Have a bot in each seat play a match. Each round is signed, proved, and settled on the home's\n" +
 			"embedded ledger. If the home has no keys for the game, it makes development keys first.\n\n" +
-			"--seed fixes the bots, their keys and the terms. A round's own seed hashes the match's id, which\n" +
-			"covers the verifying key. So the play repeats exactly under the same keys, in a home that does\n" +
-			"not have that match yet. A home that has it plays a rematch, with other round seeds.",
+			"The same --seed plays the same rounds, in any home, each time as a new match.",
 		Args: noArguments,
 		RunE: a.action(func(ctx context.Context, _ []string) (report, error) {
 			if !seed.set {
@@ -38,7 +36,7 @@ func (a *app) demoCommand() *cobra.Command {
 			return a.demo(ctx, seed.value)
 		}),
 	}
-	cmd.Flags().Var(&seed, "seed", "what the bots and the terms follow from (default: a random one)")
+	cmd.Flags().Var(&seed, "seed", "what the bots and the rounds' seeds follow from (default: a random one)")
 	a.addGameFlag(cmd)
 	a.addChunkBitsFlag(cmd)
 	return cmd
@@ -47,7 +45,6 @@ func (a *app) demoCommand() *cobra.Command {
 type demoReport struct {
 	Game        string        `json:"game"`
 	Seed        uint64        `json:"seed"`
-	Rematch     int           `json:"rematch"` // earlier matches of this seed in the home
 	Match       terms.MatchID `json:"match"`
 	Status      deploy.Status `json:"status"`
 	Winner      world.Winner  `json:"winner"`
@@ -97,25 +94,28 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 		return nil, err
 	}
 
-	var folder *home.Folder
-	match, err := bots.Open(ctx, ledger, g.Program, keys.VerifyingKey(), seed, func(id terms.MatchID) (free bool, err error) {
-		folder, err = h.Claim(ctx, id)
-		return folder != nil, err
+	table, err := deploy.OpenTable(ctx, ledger, g.Program, keys.VerifyingKey(), deploy.TableOptions{
+		Secret: func(round, seat int) terms.Secret {
+			return terms.Secret{Felt: terms.NewFelt(choice(seed, round, seat))}
+		},
 	})
-	if folder != nil {
-		defer folder.Release()
-	}
 	if err != nil {
 		return nil, err
 	}
+	id := table.Match().Terms.ID()
+	folder, err := h.Claim(ctx, id)
+	if err != nil {
+		return nil, err
+	}
+	defer folder.Release()
 	result := demoReport{
-		Game: g.Name, Seed: seed, Rematch: match.Rematch, Match: match.ID, Ledger: h.Ledger(), Folder: folder.Dir,
+		Game: g.Name, Seed: seed, Match: id, Ledger: h.Ledger(), Folder: folder.Dir,
 		Key: keys.VerifyingKey().Hash(), Development: keys.VerifyingKey().Development(),
 	}
-	a.progress.Say("%s: %s joined the match of %s", g.Name, count(g.Seats, "bot"), result.origin())
+	a.progress.Say("%s: %s joined the match of seed %d", g.Name, count(g.Seats, "bot"), seed)
 
 	for over := false; !over; {
-		played, err := a.demoRound(ctx, g, keys, match, folder, len(result.Rounds))
+		played, err := a.demoRound(ctx, g, keys, table, folder, seed)
 		if err != nil {
 			return nil, err
 		}
@@ -132,17 +132,29 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 	return result, nil
 }
 
+// choice returns one of the numbers that a demo's seed fixes for a round.
+func choice(seed uint64, round, index int) uint64 {
+	return rand.NewPCG(seed, uint64(round)<<32|uint64(index)).Uint64()
+}
+
 // demoRound plays, signs, proves and settles one round. It returns only what the ledger does not hold.
-func (a *app) demoRound(ctx context.Context, g game, keys *circuits.Keys, match *bots.Match, folder *home.Folder, n int) (demoRound, error) {
-	played, err := guard.Wait(ctx, func() (*bots.Round, error) { return match.Play(n) })
+func (a *app) demoRound(ctx context.Context, g game, keys *circuits.Keys, table *deploy.Table, folder *home.Folder, seed uint64) (demoRound, error) {
+	deal, err := table.Next()
+	if err != nil {
+		return demoRound{}, err
+	}
+	n := deal.Round
+	played, err := guard.Wait(ctx, func() (*sim.Transcript, error) {
+		return g.Program.Game().PlayBots(deal.Setup, deal.Players, deal.Seed, choice(seed, n, deal.Players))
+	})
 	if err != nil {
 		return demoRound{}, fmt.Errorf("round %d: %w", n, err)
 	}
-	r := round{game: g, transcript: played.Transcript}
+	r := round{game: g, transcript: played}
 	if r.path, err = folder.SaveTranscript(ctx, n, r.transcript); err != nil {
 		return demoRound{}, err
 	}
-	if err := match.Post(ctx, played); err != nil {
+	if err := table.Post(ctx, played); err != nil {
 		return demoRound{}, fmt.Errorf("round %d: %w", n, err)
 	}
 	a.progress.Say("round %d: played and signed %s", n, count(len(r.transcript.Inputs), "tick"))
@@ -155,7 +167,7 @@ func (a *app) demoRound(ctx context.Context, g game, keys *circuits.Keys, match 
 	if err != nil {
 		return demoRound{}, err
 	}
-	if err := match.Settle(ctx, played, proof); err != nil {
+	if err := table.Settle(ctx, proof); err != nil {
 		return demoRound{}, fmt.Errorf("round %d: %w", n, err)
 	}
 	a.progress.Say("round %d: settled, %s", n, verdict(proof.Outcome.Winner))
@@ -183,15 +195,8 @@ func (d *demoReport) readBack(ctx context.Context, ledger deploy.Ledger, g game)
 	return match.Over(), nil
 }
 
-func (d demoReport) origin() string {
-	if d.Rematch > 0 {
-		return fmt.Sprintf("seed %d, rematch %d", d.Seed, d.Rematch)
-	}
-	return fmt.Sprintf("seed %d", d.Seed)
-}
-
 func (d demoReport) writeText(w io.Writer) {
-	fmt.Fprintf(w, "%s, %s: %s. The ledger has:\n\n", d.Game, d.origin(), verdict(d.Winner))
+	fmt.Fprintf(w, "%s, seed %d: %s. The ledger has:\n\n", d.Game, d.Seed, verdict(d.Winner))
 	rows := []string{"  round\tresult\tticks\tseed\tchunks\tproved in"}
 	for i, r := range d.Rounds {
 		rows = append(rows, fmt.Sprintf("  %d\t%s\t%d\t%d\t%d\t%.1f s", i, verdict(r.Winner), r.Ticks, r.Seed, r.Chunks, r.Seconds))

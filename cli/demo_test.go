@@ -6,7 +6,6 @@ import (
 	"encoding/json"
 	"os"
 	"os/exec"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -67,21 +66,12 @@ func TestWhatASeedRepeats(t *testing.T) {
 	requireSettled(t, home, first)
 	play := transcripts(t, first)
 
-	require.NoError(t, os.CopyFS(filepath.Join(twin, "keys"), os.DirFS(filepath.Join(home, "keys"))))
-	other := demo(twin, "2")
-	assert.NotEqual(t, play[0].Inputs, transcripts(t, other)[0].Inputs, "another seed has other bots")
-	same := demo(twin, "1")
-	assert.Equal(t, first.Match, same.Match)
-	assert.Equal(t, play, transcripts(t, same), "the same keys repeat the play on another ledger")
-
-	require.NoError(t, os.RemoveAll(first.Folder))
-	rematch := demo(home, "1")
-	assert.Equal(t, 1, rematch.Rematch, "the ledger has the first match")
-	assert.NotEqual(t, first.Rounds[0].Seed, rematch.Rounds[0].Seed)
-	assert.Equal(t, play[0].Inputs, transcripts(t, rematch)[0].Inputs, "tug's bots ignore the state")
-
-	require.NoError(t, os.Remove(same.Ledger))
-	assert.Equal(t, rematch.Match, demo(twin, "1").Match, "the first match's files are kept, though the ledger is new")
+	assert.NotEqual(t, play[0].Inputs, transcripts(t, demo(home, "2"))[0].Inputs, "another seed has other bots")
+	assert.Equal(t, play, transcripts(t, demo(twin, "1")), "other keys and another ledger repeat the play")
+	again := demo(home, "1")
+	assert.Equal(t, play, transcripts(t, again))
+	assert.NotEqual(t, first.Match, again.Match)
+	assert.Equal(t, play, transcripts(t, first), "the first match's files are kept")
 }
 
 func TestDemosShareAnEmptyHome(t *testing.T) {
@@ -99,12 +89,12 @@ func TestDemosShareAnEmptyHome(t *testing.T) {
 		})
 	}
 	require.NoError(t, group.Wait())
-	var rematches []int
+	folders := map[string]bool{}
 	for _, demo := range demos {
 		requireSettled(t, home, demo)
-		rematches = append(rematches, demo.Rematch)
+		folders[demo.Folder] = true
 	}
-	assert.ElementsMatch(t, []int{0, 1, 2}, rematches)
+	assert.Len(t, folders, len(demos))
 }
 
 // A tripwire is a stderr that cancels a context when a text is written.

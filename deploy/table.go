@@ -20,6 +20,7 @@ type Table struct {
 	game    world.Definition
 	setups  []json.RawMessage
 	players []terms.PrivateKey
+	secret  func(round, seat int) terms.Secret // nil for the keys' own
 	match   Match
 }
 
@@ -28,6 +29,9 @@ type TableOptions struct {
 	Players   int               // by default, every seat
 	Setups    []json.RawMessage // one for each round; by default the game's own, for the best of 2·Wins-1
 	Deadlines terms.Deadlines   // by default, [terms.DefaultDeadlines]
+
+	// Secret fixes each player's secret for each round, and so the seeds. By default they cannot be foreseen.
+	Secret func(round, seat int) terms.Secret
 }
 
 // A Deal is what a round starts from.
@@ -47,7 +51,7 @@ func OpenTable(ctx context.Context, ledger Ledger, program *circuits.Program, ke
 	if err := options.complete(ctx, ledger, program.Game(), registration.Description); err != nil {
 		return nil, err
 	}
-	table := &Table{ledger: ledger, game: program.Game(), setups: options.Setups}
+	table := &Table{ledger: ledger, game: program.Game(), setups: options.Setups, secret: options.Secret}
 	draft := terms.Terms{Key: key.Hash(), Deadlines: options.Deadlines}
 	for range options.Players {
 		player := terms.NewPrivateKey()
@@ -91,17 +95,27 @@ func (t *Table) open(ctx context.Context, agreed terms.Terms) (err error) {
 	if err := t.ledger.Open(ctx, agreed); err != nil {
 		return err
 	}
-	for _, player := range t.players {
-		join, err := player.Join(t.ledger.Chain(), agreed)
-		if err != nil {
-			return err
+	id := agreed.ID()
+	for seat, player := range t.players {
+		join := terms.Join{Match: id, Seat: seat}
+		for round := range t.setups {
+			join.Commitments = append(join.Commitments, t.reveal(id, round, seat).Commitment())
 		}
+		join.Signature = player.Sign(terms.SeatMessage(t.ledger.Chain(), id, seat, join.Commitments))
 		if err := t.ledger.Join(ctx, join); err != nil {
 			return err
 		}
 	}
-	t.match, err = t.ledger.Match(ctx, agreed.ID())
+	t.match, err = t.ledger.Match(ctx, id)
 	return err
+}
+
+func (t *Table) reveal(match terms.MatchID, round, seat int) terms.Reveal {
+	secret := t.players[seat].Secret(t.ledger.Chain(), match, round)
+	if t.secret != nil {
+		secret = t.secret(round, seat)
+	}
+	return terms.Reveal{Match: match, Round: round, Seat: seat, Secret: secret}
 }
 
 // Match returns the match as it stood when it opened or a round last settled.
@@ -180,8 +194,8 @@ func (t *Table) Settle(ctx context.Context, proof *circuits.Proof) error {
 
 func (t *Table) unsigned() terms.SignedTranscript {
 	round := terms.SignedTranscript{Match: t.match.Terms.ID(), Round: len(t.match.Rounds)}
-	for _, player := range t.players {
-		round.Secrets = append(round.Secrets, player.Secret(t.ledger.Chain(), round.Match, round.Round))
+	for seat := range t.players {
+		round.Secrets = append(round.Secrets, t.reveal(round.Match, round.Round, seat).Secret)
 	}
 	return round
 }

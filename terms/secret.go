@@ -27,9 +27,9 @@ func (k PrivateKey) Secret(chain Felt, match MatchID, round int) (s Secret) {
 }
 
 // Seed returns a round's seed, given every player's secret in the order of the seats.
-func Seed(match MatchID, round int, secrets []Secret) uint32 {
-	// Without the tag, a first player whose secret is 1 would find the seed of a duel in the second's commitment.
-	felts := []Felt{shortString("tickproof.seed"), match.Instance, integer(round)}
+// Nobody can foresee it if any one secret is fresh.
+func Seed(secrets []Secret) uint32 {
+	felts := []Felt{shortString("tickproof.seed")} // so that no commitment can be the seed's hash
 	for _, secret := range secrets {
 		felts = append(felts, secret.Felt)
 	}

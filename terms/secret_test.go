@@ -22,12 +22,12 @@ func TestCommitmentAndSeed(t *testing.T) {
 	require.Equal(t, poseidon("0xb", "2", "1", "8"), commitment)
 	require.Equal(t, "0x0408930401d111cf4225991fa830712f6e3eb4d50573d6de62f41795940a6e06", commitment.String())
 
-	seed := terms.Seed(match, 2, []terms.Secret{secret(7), secret(8)})
-	require.Equal(t, low32(poseidon(short("tickproof.seed"), "0xb", "2", "7", "8")), seed)
-	require.Equal(t, uint32(0x16c010db), seed)
+	seed := terms.Seed([]terms.Secret{secret(7), secret(8)})
+	require.Equal(t, low32(poseidon(short("tickproof.seed"), "7", "8")), seed)
+	require.Equal(t, uint32(0x5ee4fb33), seed)
 
-	chosen := terms.Seed(match, 2, []terms.Secret{secret(1), secret(8)})
-	require.NotEqual(t, low32(commitment), chosen, "a secret of 1 must not turn the other's commitment into the seed")
+	chosen := terms.Seed([]terms.Secret{secret(0xb), secret(2), secret(1), secret(8)})
+	require.NotEqual(t, low32(commitment), chosen, "chosen secrets must not turn the last player's commitment into the seed")
 }
 
 func TestSecretsFollowFromTheKey(t *testing.T) {

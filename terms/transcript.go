@@ -26,7 +26,7 @@ type Signers struct {
 }
 
 // Seed returns the seed that the secrets give.
-func (s SignedTranscript) Seed() uint32 { return Seed(s.Match, s.Round, s.Secrets) }
+func (s SignedTranscript) Seed() uint32 { return Seed(s.Secrets) }
 
 // Message returns what is signed.
 func (s SignedTranscript) Message(chain Felt) Message {

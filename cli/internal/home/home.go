@@ -60,8 +60,7 @@ type Folder struct {
 // idLength is how much of an instance id names its folder: 0x and 16 digits, which can still be read and typed.
 const idLength = 18
 
-// Claim makes a match's folder, or returns nil if it exists. So of two processes that want
-// one match, only one gets it. It also deletes the files that killed processes were writing.
+// Claim makes a new match's folder. It also deletes the files that killed processes were writing.
 func (h Home) Claim(ctx context.Context, match terms.MatchID) (*Folder, error) {
 	if err := os.MkdirAll(h.matches(), 0o755); err != nil {
 		return nil, err
@@ -70,9 +69,7 @@ func (h Home) Claim(ctx context.Context, match terms.MatchID) (*Folder, error) {
 	if err := h.locked(ctx, h.sweep); err != nil {
 		return nil, err
 	}
-	if err := os.Mkdir(folder.Dir, 0o755); errors.Is(err, fs.ErrExist) {
-		return nil, nil
-	} else if err != nil {
+	if err := os.Mkdir(folder.Dir, 0o755); err != nil {
 		return nil, err
 	}
 	return folder, nil

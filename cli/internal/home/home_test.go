@@ -22,7 +22,8 @@ func claim(t *testing.T, h Home, match terms.MatchID) *Folder {
 func TestAMatchIsClaimedOnce(t *testing.T) {
 	h, match := Home{t.TempDir()}, terms.MatchID{Instance: terms.RandomFelt()}
 	folder := claim(t, h, match)
-	assert.Nil(t, claim(t, h, match))
+	_, err := h.Claim(t.Context(), match)
+	require.ErrorIs(t, err, os.ErrExist)
 
 	folder.Release()
 	require.Equal(t, folder, claim(t, h, match), "an empty folder is given up")
@@ -31,7 +32,6 @@ func TestAMatchIsClaimedOnce(t *testing.T) {
 	require.NoError(t, err)
 	folder.Release()
 	assert.FileExists(t, path)
-	assert.Nil(t, claim(t, h, match))
 }
 
 func TestAClaimDeletesOnlyTemporaryFiles(t *testing.T) {
