@@ -57,6 +57,14 @@ func (p *Play[S, U, I]) RunBots(seed uint64) error {
 	return nil
 }
 
+func (m *machine[S, U, I]) Bot(seat int, seed uint64) func() ([]int64, error) {
+	bot := m.rules.bot(seat, seed)
+	return func() ([]int64, error) {
+		input := bot(m.state)
+		return m.rules.inputs.Row([]I{input}, 1), m.rules.inputs.Check(&input)
+	}
+}
+
 func (r *rules[S, U, I]) bot(seat int, seed uint64) func(*S) I {
 	if r.Bot != nil {
 		return r.Bot(seat, seed)
@@ -66,7 +74,7 @@ func (r *rules[S, U, I]) bot(seat int, seed uint64) func(*S) I {
 }
 
 func (r *rules[S, U, I]) tickLimit() int {
-	path := r.plan.State.Field(r.plan.Round).Name + ".Tick"
+	path := r.plan.Round.Name + ".Tick"
 	fields := r.description.Fields
 	tick := fields[slices.IndexFunc(fields, func(f Field) bool { return f.Path == path })]
 	return int(min(tick.Max, sim.MaxTicks))

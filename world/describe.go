@@ -29,8 +29,8 @@ func describe(p *plan.Plan) *Description {
 	}
 	for _, k := range p.Kinds {
 		kind := Kind{Name: k.Name, Count: k.Count, Pool: k.Pool, First: ID(k.First), Components: []string{}}
-		for f := range k.Entity.Fields() {
-			kind.Components = append(kind.Components, f.Type.String())
+		for _, m := range k.Components {
+			kind.Components = append(kind.Components, m.Type.String())
 		}
 		d.Kinds = append(d.Kinds, kind)
 	}
@@ -96,8 +96,8 @@ func taken(call *plan.Call) (types []reflect.Type) {
 				types = append(types, f.Type)
 			}
 		case plan.Spawner:
-			for f := range plan.Bundle(arg.Type).Fields() {
-				types = append(types, reflect.PointerTo(f.Type))
+			for _, m := range arg.Spawned {
+				types = append(types, reflect.PointerTo(m.Type))
 			}
 		}
 	}

@@ -4,6 +4,7 @@
 //   - To order its systems, use [Each], [If] and [On].
 //   - To reach a second entity, embed [Other]; to remember one, keep its [ID].
 //   - To spawn and remove, use a [Pool], a [Spawner] and [Remove].
+//   - To extend another game, embed its [Bundle] types and list its Tick as a step.
 //   - To end a round, write the [Round].
 //   - To play a round, with snapshots and a transcript, use [Game.NewPlay].
 //   - To play several rounds, use [Game.NewMatch]; [MatchWinner] is the rule.

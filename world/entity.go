@@ -15,6 +15,11 @@ func Seat(i int) ID { return ID(i + 1) }
 // once for every other entity of an array that has them all, in order of ID.
 type Other struct{ ID ID }
 
+// Bundle marks a struct as a set of fields that others may embed. Embedded in a kind, its fields
+// are that kind's components; embedded in a state, they are that state's kinds and resources.
+// A struct that embeds a bundle is one too. This is how one game extends another.
+type Bundle struct{}
+
 // Fate is what a system over a pool may return.
 type Fate bool
 

@@ -18,6 +18,7 @@ import (
 // A field of S that is an array or a [Pool] holds the entities of one kind, and
 // the fields of a kind are its components. The first kind is the players, and has
 // an I. Every other field of S is a resource, and one of them is the [Round].
+// The fields of an embedded [Bundle] count as those of the struct that embeds it.
 //
 // A Game is safe for concurrent use, and must not be changed or copied once used.
 type Game[S, U, I any] struct {
@@ -94,7 +95,7 @@ func (r *rules[S, U, I]) prepare() (err error) {
 	if r.plan, err = plan.New(reflect.TypeFor[S](), reflect.TypeFor[I](), r.Tick); err != nil {
 		return err
 	}
-	r.roundAt = r.plan.State.Field(r.plan.Round).Offset
+	r.roundAt = r.plan.Round.Offset
 	r.inputs = codec.NewInput[I](r.plan.InputLeaves)
 	if r.setups, err = codec.NewSetup[U](); err != nil {
 		return fmt.Errorf("setup: %w", err)

@@ -77,7 +77,7 @@ func (r *rules[S, U, I]) hash(s *S) sim.Hash { return sim.HashValues(r.values(s)
 func (r *rules[S, U, I]) count(s *S, k *plan.Kind) int {
 	switch {
 	case k.Pool:
-		return int(reflect.ValueOf(s).Elem().Field(k.Field).Field(0).Int())
+		return int(reflect.ValueOf(s).Elem().FieldByIndex(k.Field.Index).Field(0).Int())
 	case k == r.plan.Kinds[0]:
 		return int(r.round(s).Players)
 	}

@@ -52,7 +52,7 @@ func (b *bot) input(s *State) c.Input {
 		b.choose(s, me)
 	}
 	var in c.Input
-	if stomped(&me.Stomp) {
+	if Stomped(&me.Stomp) {
 		in.Left = s.Round.Tick/b.shakeEvery%2 == 0
 		in.Right = !in.Left
 	} else {

@@ -4,6 +4,8 @@
 //   - To play, replay or prove it, use [Game].
 //   - To choose a map and a config, fill in a [Setup]; [Map.Presets] has the built-in maps.
 //   - To read a round in play, see [State].
+//   - To extend it, embed [Player] and [Arena], and start them with [NewPlayer] and [StartArena];
+//     examples/shield does. The systems are exported so that such a game's generated tick can call them.
 package duel
 
 //go:generate go tool tickgen
@@ -18,6 +20,12 @@ import (
 // State is everything that a round remembers.
 type State struct {
 	Players [2]Player
+	Arena
+}
+
+// Arena is all of the state but the players.
+type Arena struct {
+	world.Bundle
 	Pickups [4]Pickup
 	Shots   world.Pool[Shot, [24]Shot]
 
@@ -35,6 +43,7 @@ type State struct {
 
 // Player is a fighter.
 type Player struct {
+	world.Bundle
 	c.Input
 	c.LastButtons
 	c.Position `range:"X=0..524288 Y=-8192..524288 Z=0" tick:"post"` // a rider may be above the map
@@ -80,25 +89,25 @@ var Game = world.Game[State, Setup, c.Input]{
 	Trace:  trace,
 	Tick: []world.Step{
 		world.If(systems.Lingering, systems.Linger,
-			world.If(systems.Over, clearStage, systems.Disarm, world.Each[Shot](systems.Vanish))),
+			world.If(systems.Over, ClearStage, systems.Disarm, world.Each[Shot](systems.Vanish))),
 		world.If(systems.Playing,
-			world.Each[Player](world.If(systems.Alive, systems.CoolWeapon, systems.WearOff, coolStomp))),
+			world.Each[Player](world.If(systems.Alive, systems.CoolWeapon, systems.WearOff, CoolStomp))),
 
-		world.Each[Player](world.If(mobile,
-			world.If(free, systems.Run, systems.Jump, systems.Face),
+		world.Each[Player](world.If(Mobile,
+			world.If(Free, systems.Run, systems.Jump, systems.Face),
 			systems.Gravity, systems.WallDrag, systems.Move,
 			systems.Collide, systems.Land, systems.Confine,
 			systems.Cling, systems.Slide, systems.RefillJumps)),
 
 		world.If(systems.Playing,
-			world.Each[Player](world.If(canStomp, beginStomp)),
-			world.Each[Player](world.If(stomped, sim.Rare,
-				loseRider, crush, world.If(stomped, stagger, shake, throwRider, carryRider),
+			world.Each[Player](world.If(CanStomp, BeginStomp)),
+			world.Each[Player](world.If(Stomped, sim.Rare,
+				LoseRider, Crush, world.If(Stomped, Stagger, Shake, ThrowRider, CarryRider),
 				world.On[c.Death](systems.LoseLife, systems.Credit))),
 
 			world.Each[Player](world.If(systems.Alive,
 				world.If(systems.NearDepot, sim.Rare, systems.Collect),
-				systems.PullTrigger, world.On[c.Trigger](aim, systems.Muzzle, systems.Fire, systems.SpendAmmo))),
+				systems.PullTrigger, world.On[c.Trigger](Aim, systems.Muzzle, systems.Fire, systems.SpendAmmo))),
 
 			// Every splash comes before any hit, so they are two passes, made only on an impact.
 			world.Each[Shot](systems.Move, systems.Age, systems.Crash, systems.Fizzle, systems.Sense),
@@ -106,14 +115,14 @@ var Game = world.Game[State, Setup, c.Input]{
 				world.Each[Shot](world.If(systems.Spent, systems.Splash, systems.Vanish)),
 				systems.Hit,
 				world.Each[Player](world.On[c.Death](
-					systems.LoseLife, systems.Halt, systems.EndGrace, systems.Credit, partFrom, clearStomp))),
+					systems.LoseLife, systems.Halt, systems.EndGrace, systems.Credit, PartFrom, ClearStomp))),
 			systems.LastWithLives,
 
 			world.If(systems.SuddenDeath, systems.CloseZone,
 				world.If(systems.ZoneBurns, sim.Rare,
 					world.Each[Player](systems.Burn, world.On[c.Death](systems.LoseLife, systems.Halt))),
 				systems.LastAlive),
-			world.If(systems.TimeUp, sim.Rare, fittestWins),
+			world.If(systems.TimeUp, sim.Rare, FittestWins),
 			systems.Restock),
 
 		systems.RememberButtons,

@@ -109,7 +109,7 @@ func TestBotsPlayAnOrdinaryGame(t *testing.T) {
 				for seat, p := range s.Players {
 					shots += count(p.Weapon.Cooldown > before[seat].Weapon.Cooldown)
 					pickups += count(p.Ammo > before[seat].Ammo)
-					stomps += count(stomped(&p.Stomp) && free(&before[seat].Stomp))
+					stomps += count(Stomped(&p.Stomp) && Free(&before[seat].Stomp))
 					onPlatform += count(p.Grounded && p.Mount == world.None && p.Position.Y < 400*px)
 				}
 			}

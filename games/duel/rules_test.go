@@ -115,7 +115,7 @@ func TestAim(t *testing.T) {
 		{c.Input{AimX: -1}, -1, 256, 0},
 	} {
 		var trigger c.Trigger
-		aim(&trigger, tc.in, c.Facing{Dir: -1}, c.Footing{Wall: tc.wall})
+		Aim(&trigger, tc.in, c.Facing{Dir: -1}, c.Footing{Wall: tc.wall})
 		require.Equal(t, c.Trigger{X: tc.x, Y: tc.y}, trigger)
 	}
 }
@@ -167,7 +167,7 @@ func TestSevenQuickShakesThrowARider(t *testing.T) {
 	d := newBout(t, standard)
 	d.stomp()
 	for i := range 7 {
-		require.True(t, stomped(&d.b.Stomp))
+		require.True(t, Stomped(&d.b.Stomp))
 		d.run(1, c.Input{}, c.Input{Buttons: c.Buttons{Left: i%2 == 0, Right: i%2 == 1}})
 	}
 	require.Equal(t, []Stomp{{}, {Cooldown: 90}}, []Stomp{d.a.Stomp, d.b.Stomp})

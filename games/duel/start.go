@@ -30,6 +30,22 @@ var arsenal = c.Arsenal{Count: 5, Models: [8]c.WeaponModel{
 }}
 
 func start(s *State, setup *Setup) {
+	StartArena(&s.Arena, setup)
+	for seat := range s.Players {
+		s.Players[seat] = NewPlayer(setup, seat)
+	}
+}
+
+// NewPlayer returns the player of seat 0 or 1 as it is at tick 0.
+func NewPlayer(setup *Setup, seat int) Player {
+	p, at := fighter, setup.Map.Spawns[seat]
+	p.Position = c.Position{X: at[0] * px, Y: at[1] * px}
+	p.Dir, p.Lives.Left = int32(1-2*seat), setup.Config.Lives
+	return p
+}
+
+// StartArena lays out an empty arena as it is at tick 0. It leaves the Round alone, as a Start must.
+func StartArena(s *Arena, setup *Setup) {
 	m, config := &setup.Map, setup.Config
 	s.Scale, s.Arsenal = scale, arsenal
 	s.Clock = c.Clock{Linger: 30, Duration: config.Duration}
@@ -41,12 +57,6 @@ func start(s *State, setup *Setup) {
 			s.Terrain.Walls.Add(sim.Box{X: b[0] * px, Y: b[1] * px, W: b[2] * px, H: b[3] * px})
 			s.Terrain.Stops.Add(sim.Box{X: b[0] * px, Y: (b[1] - 4) * px, W: b[2] * px, H: (b[3] + 4) * px})
 		}
-	}
-	for i, at := range m.Spawns {
-		p := &s.Players[i]
-		*p = fighter
-		p.Position = c.Position{X: at[0] * px, Y: at[1] * px}
-		p.Dir, p.Lives.Left = int32(1-2*i), config.Lives
 	}
 	for i, at := range m.Pickups {
 		s.Pickups[i] = Pickup{

@@ -15,8 +15,8 @@ type Stomp struct {
 	Cooldown         int32    `range:"0..90"`
 }
 
-// partner is the other player in a stomp.
-type partner struct {
+// Partner is the other player in a stomp.
+type Partner struct {
 	world.Other
 	Size     c.Size
 	Health   c.Health
@@ -35,28 +35,33 @@ const (
 	killBounce, shakeLooseSpeed = 1344, 2688
 )
 
-// These take a pointer only to save a copy.
-func stomped(s *Stomp) bool            { return s.Rider != world.None }
-func free(s *Stomp) bool               { return s.Rider == world.None }
-func mobile(s *Stomp, h c.Health) bool { return systems.Alive(h) && s.Mount == world.None }
+// Stomped is the condition of being ridden. The conditions take a pointer only to save a copy.
+func Stomped(s *Stomp) bool { return s.Rider != world.None }
 
-func canStomp(s *Stomp, h c.Health, v c.Velocity) bool { return mobile(s, h) && free(s) && v.Y > 0 }
+// Free is the condition of not being ridden.
+func Free(s *Stomp) bool { return s.Rider == world.None }
 
-// coolStomp counts down a free player's immunity to stomps.
-func coolStomp(s *Stomp) {
-	if s.Cooldown > 0 && free(s) {
+// Mobile is the condition of being alive and riding nobody.
+func Mobile(s *Stomp, h c.Health) bool { return systems.Alive(h) && s.Mount == world.None }
+
+// CanStomp is the condition of falling, with no part in a stomp.
+func CanStomp(s *Stomp, h c.Health, v c.Velocity) bool { return Mobile(s, h) && Free(s) && v.Y > 0 }
+
+// CoolStomp counts down a free player's immunity to stomps.
+func CoolStomp(s *Stomp) {
+	if s.Cooldown > 0 && Free(s) {
 		s.Cooldown--
 	}
 }
 
-// beginStomp lands a player on another's head.
-func beginStomp(id world.ID, s *Stomp, p *c.Position, v *c.Velocity, f *c.Footing, size c.Size,
-	rand *sim.Rand, mount partner,
+// BeginStomp lands a player on another's head.
+func BeginStomp(id world.ID, s *Stomp, p *c.Position, v *c.Velocity, f *c.Footing, size c.Size,
+	rand *sim.Rand, mount Partner,
 ) {
 	feet, head := systems.Body(*p, size), systems.Body(*mount.Position, mount.Size)
 	depth := feet.Bottom() - head.Y
 	onHead := depth >= 0 && depth <= stompDepth && feet.X < head.Right() && head.X < feet.Right()
-	if !onHead || !systems.Alive(mount.Health) || stomped(mount.Stomp) || mount.Stomp.Cooldown > 0 {
+	if !onHead || !systems.Alive(mount.Health) || Stomped(mount.Stomp) || mount.Stomp.Cooldown > 0 {
 		return
 	}
 	sim.Rare()
@@ -67,27 +72,27 @@ func beginStomp(id world.ID, s *Stomp, p *c.Position, v *c.Velocity, f *c.Footin
 	mount.Stomp.RunTimer = rand.Draw(staggerLeast, staggerMost)
 }
 
-// loseRider frees a player whose rider has died or left.
-func loseRider(id world.ID, s *Stomp, rider partner) {
+// LoseRider frees a player whose rider has died or left.
+func LoseRider(id world.ID, s *Stomp, rider Partner) {
 	if rider.ID == s.Rider && (!systems.Alive(rider.Health) || rider.Stomp.Mount != id) {
-		clearStomp(s)
+		ClearStomp(s)
 	}
 }
 
-// crush hurts a stomped player on even ticks. A kill bounces the rider off.
-func crush(s *Stomp, h *c.Health, death *c.Death, r world.Round, rider partner) {
+// Crush hurts a stomped player on even ticks. A kill bounces the rider off.
+func Crush(s *Stomp, h *c.Health, death *c.Death, r world.Round, rider Partner) {
 	if rider.ID != s.Rider || r.Tick%2 != 0 {
 		return
 	}
 	systems.Hurt(h, death, 1, rider.ID)
 	if death.Died {
 		launch(rider, killBounce)
-		clearStomp(s)
+		ClearStomp(s)
 	}
 }
 
-// stagger makes a stomped player run to and fro.
-func stagger(s *Stomp, v *c.Velocity, rand *sim.Rand) {
+// Stagger makes a stomped player run to and fro.
+func Stagger(s *Stomp, v *c.Velocity, rand *sim.Rand) {
 	s.RunTimer--
 	if s.RunTimer <= 0 {
 		s.RunDir, s.RunTimer = -s.RunDir, rand.Draw(staggerLeast, staggerMost)
@@ -95,8 +100,8 @@ func stagger(s *Stomp, v *c.Velocity, rand *sim.Rand) {
 	v.X = staggerSpeed * s.RunDir
 }
 
-// shake rewards pressing left and right in turn.
-func shake(s *Stomp, in c.Input, last c.LastButtons) {
+// Shake rewards pressing left and right in turn.
+func Shake(s *Stomp, in c.Input, last c.LastButtons) {
 	if in.Left && !last.Left && s.ShakeDir != -1 {
 		s.Shake, s.ShakeDir = s.Shake+shakeGain, -1
 	}
@@ -106,16 +111,16 @@ func shake(s *Stomp, in c.Input, last c.LastButtons) {
 	s.Shake = max(s.Shake-1, 0)
 }
 
-// throwRider frees a player who has shaken enough.
-func throwRider(s *Stomp, rider partner) {
+// ThrowRider frees a player who has shaken enough.
+func ThrowRider(s *Stomp, rider Partner) {
 	if rider.ID == s.Rider && s.Shake >= shakeGoal {
 		launch(rider, shakeLooseSpeed)
 		*s = Stomp{Cooldown: stompCooldown}
 	}
 }
 
-// carryRider keeps a rider on top.
-func carryRider(s Stomp, p c.Position, rider partner) {
+// CarryRider keeps a rider on top.
+func CarryRider(s Stomp, p c.Position, rider Partner) {
 	if rider.ID == s.Rider {
 		rider.Position.X, rider.Position.Y = p.X, p.Y-rider.Size.H
 		systems.Halt(rider.Velocity)
@@ -123,20 +128,20 @@ func carryRider(s Stomp, p c.Position, rider partner) {
 	}
 }
 
-// partFrom cuts another player's links to this one.
-func partFrom(id world.ID, other partner) {
+// PartFrom cuts another player's links to this one.
+func PartFrom(id world.ID, other Partner) {
 	if other.Stomp.Mount == id {
 		other.Stomp.Mount, other.Footing.Grounded = world.None, false
 	}
 	if other.Stomp.Rider == id {
-		clearStomp(other.Stomp)
+		ClearStomp(other.Stomp)
 	}
 }
 
-// clearStomp forgets everything about a stomp but the cooldown.
-func clearStomp(s *Stomp) { *s = Stomp{Cooldown: s.Cooldown} }
+// ClearStomp forgets everything about a stomp but the cooldown.
+func ClearStomp(s *Stomp) { *s = Stomp{Cooldown: s.Cooldown} }
 
-func launch(rider partner, speed int32) {
+func launch(rider Partner, speed int32) {
 	rider.Stomp.Mount, rider.Footing.Grounded = world.None, false
 	rider.Velocity.Y = -speed
 }

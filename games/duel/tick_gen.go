@@ -11,47 +11,47 @@ import (
 )
 
 // TickFingerprint identifies the definition that Step was generated from.
-func (*State) TickFingerprint() string { return "3aa5011038e7501991f6595108429228" }
+func (*State) TickFingerprint() string { return "064b253a1dfb25d6fdc66e8f2559e075" }
 
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []components.Input) {
-	s.Round.Tick++
-	for i := range s.Players[:s.Round.Players] {
+	s.Arena.Round.Tick++
+	for i := range s.Players[:s.Arena.Round.Players] {
 		s.Players[i].Input = inputs[i]
 	}
-	if systems.Lingering(s.Clock) {
-		systems.Linger(&s.Round, &s.Clock)
-		if systems.Over(s.Round) {
-			clearStage(&s.Stage)
+	if systems.Lingering(s.Arena.Clock) {
+		systems.Linger(&s.Arena.Round, &s.Arena.Clock)
+		if systems.Over(s.Arena.Round) {
+			ClearStage(&s.Arena.Stage)
 			s.pass1OverPlayers()
 			s.pass2OverShots()
 		}
 	}
-	if systems.Playing(s.Round, s.Clock) {
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
 		s.pass3OverPlayers()
 	}
 	s.pass4OverPlayers()
-	if systems.Playing(s.Round, s.Clock) {
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
 		s.pass5OverPlayers()
 		s.pass6OverPlayers()
 		s.pass7OverPlayers()
 		s.pass8OverShots()
-		if s.Impact.Sensed {
+		if s.Arena.Impact.Sensed {
 			s.pass9OverShots()
 			s.pass10OverShots()
 			s.pass11OverPlayers()
-			s.Impact = components.Impact{}
+			s.Arena.Impact = components.Impact{}
 		}
-		systems.LastWithLives(&s.Round, &s.Clock, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Round.Players])
-		if systems.SuddenDeath(s.Round, s.Clock, s.Zone) {
-			systems.CloseZone(&s.Zone, s.Round, &s.Terrain, s.Scale)
-			if systems.ZoneBurns(s.Zone, s.Round) {
+		systems.LastWithLives(&s.Arena.Round, &s.Arena.Clock, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players])
+		if systems.SuddenDeath(s.Arena.Round, s.Arena.Clock, s.Arena.Zone) {
+			systems.CloseZone(&s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain, s.Arena.Scale)
+			if systems.ZoneBurns(s.Arena.Zone, s.Arena.Round) {
 				s.pass12OverPlayers()
 			}
-			systems.LastAlive(&s.Round, &s.Clock, []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Round.Players], []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Round.Players])
+			systems.LastAlive(&s.Arena.Round, &s.Arena.Clock, []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players], []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Arena.Round.Players])
 		}
-		if systems.TimeUp(s.Round, s.Clock) {
-			fittestWins(&s.Round, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Round.Players], []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Round.Players])
+		if systems.TimeUp(s.Arena.Round, s.Arena.Clock) {
+			FittestWins(&s.Arena.Round, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players], []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players])
 		}
 		s.pass13OverPickups()
 	}
@@ -59,7 +59,7 @@ func (s *State) Step(inputs []components.Input) {
 }
 
 func (s *State) pass1OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		systems.Disarm(&e.Weapon)
 	}
@@ -67,9 +67,9 @@ func (s *State) pass1OverPlayers() {
 
 func (s *State) pass2OverShots() {
 entities:
-	for i := 0; i < s.Shots.Len(); i++ {
+	for i := 0; i < s.Arena.Shots.Len(); i++ {
 		if systems.Vanish() == world.Remove {
-			s.Shots.Remove(i)
+			s.Arena.Shots.Remove(i)
 			i--
 			continue entities
 		}
@@ -77,21 +77,21 @@ entities:
 }
 
 func (s *State) pass3OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		if systems.Alive(e.Health) {
 			systems.CoolWeapon(&e.Weapon)
 			systems.WearOff(&e.Health)
-			coolStomp(&e.Stomp)
+			CoolStomp(&e.Stomp)
 		}
 	}
 }
 
 func (s *State) pass4OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
-		if mobile(&e.Stomp, e.Health) {
-			if free(&e.Stomp) {
+		if Mobile(&e.Stomp, e.Health) {
+			if Free(&e.Stomp) {
 				systems.Run(&e.Velocity, e.Input, e.Legs)
 				systems.Jump(&e.Velocity, &e.Jumps, &e.Footing, e.Input, e.LastButtons)
 				systems.Face(&e.Facing, e.Input)
@@ -99,10 +99,10 @@ func (s *State) pass4OverPlayers() {
 			systems.Gravity(&e.Velocity, e.Weight)
 			systems.WallDrag(&e.Velocity, e.Footing)
 			systems.Move(&e.Position, e.Velocity)
-			systems.Collide(&e.Position, &e.Velocity, &e.Footing, e.Size, &s.Terrain)
-			systems.Land(&e.Velocity, &e.Footing, e.Position, e.Size, &s.Terrain)
-			systems.Confine(&e.Position, e.Size, &s.Terrain)
-			systems.Cling(&e.Footing, e.Position, e.Velocity, e.Size, e.Input, &s.Terrain)
+			systems.Collide(&e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Terrain)
+			systems.Land(&e.Velocity, &e.Footing, e.Position, e.Size, &s.Arena.Terrain)
+			systems.Confine(&e.Position, e.Size, &s.Arena.Terrain)
+			systems.Cling(&e.Footing, e.Position, e.Velocity, e.Size, e.Input, &s.Arena.Terrain)
 			systems.Slide(&e.Velocity, &e.Facing, e.Footing)
 			systems.RefillJumps(&e.Jumps, e.Footing)
 		}
@@ -110,21 +110,21 @@ func (s *State) pass4OverPlayers() {
 }
 
 func (s *State) pass5OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
-		if canStomp(&e.Stomp, e.Health, e.Velocity) {
-			for j := range s.Players[:s.Round.Players] {
+		if CanStomp(&e.Stomp, e.Health, e.Velocity) {
+			for j := range s.Players[:s.Arena.Round.Players] {
 				if j != i {
-					beginStomp(world.ID(1+i), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Rand, s.viewPartnerInPlayers(j))
+					BeginStomp(world.ID(1+i), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Rand, s.viewPartnerInPlayers(j))
 				}
 			}
 		}
 	}
 }
 
-func (s *State) viewPartnerInPlayers(j int) partner {
+func (s *State) viewPartnerInPlayers(j int) Partner {
 	o := &s.Players[j]
-	return partner{
+	return Partner{
 		Other:    world.Other{ID: world.ID(1 + j)},
 		Size:     o.Size,
 		Health:   o.Health,
@@ -136,36 +136,36 @@ func (s *State) viewPartnerInPlayers(j int) partner {
 }
 
 func (s *State) pass6OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
-		if stomped(&e.Stomp) {
-			for j := range s.Players[:s.Round.Players] {
+		if Stomped(&e.Stomp) {
+			for j := range s.Players[:s.Arena.Round.Players] {
 				if j != i {
-					loseRider(world.ID(1+i), &e.Stomp, s.viewPartnerInPlayers(j))
+					LoseRider(world.ID(1+i), &e.Stomp, s.viewPartnerInPlayers(j))
 				}
 			}
-			for j := range s.Players[:s.Round.Players] {
+			for j := range s.Players[:s.Arena.Round.Players] {
 				if j != i {
-					crush(&e.Stomp, &e.Health, &e.Death, s.Round, s.viewPartnerInPlayers(j))
+					Crush(&e.Stomp, &e.Health, &e.Death, s.Arena.Round, s.viewPartnerInPlayers(j))
 				}
 			}
-			if stomped(&e.Stomp) {
-				stagger(&e.Stomp, &e.Velocity, &s.Rand)
-				shake(&e.Stomp, e.Input, e.LastButtons)
-				for j := range s.Players[:s.Round.Players] {
+			if Stomped(&e.Stomp) {
+				Stagger(&e.Stomp, &e.Velocity, &s.Arena.Rand)
+				Shake(&e.Stomp, e.Input, e.LastButtons)
+				for j := range s.Players[:s.Arena.Round.Players] {
 					if j != i {
-						throwRider(&e.Stomp, s.viewPartnerInPlayers(j))
+						ThrowRider(&e.Stomp, s.viewPartnerInPlayers(j))
 					}
 				}
-				for j := range s.Players[:s.Round.Players] {
+				for j := range s.Players[:s.Arena.Round.Players] {
 					if j != i {
-						carryRider(e.Stomp, e.Position, s.viewPartnerInPlayers(j))
+						CarryRider(e.Stomp, e.Position, s.viewPartnerInPlayers(j))
 					}
 				}
 			}
 			if e.Death.Died || e.Death.Killer != 0 {
 				systems.LoseLife(&e.Lives)
-				for j := range s.Players[:s.Round.Players] {
+				for j := range s.Players[:s.Arena.Round.Players] {
 					if j != i {
 						systems.Credit(e.Death, s.viewScorerInPlayers(j))
 					}
@@ -185,25 +185,25 @@ func (s *State) viewScorerInPlayers(j int) systems.Scorer {
 }
 
 func (s *State) pass7OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		if systems.Alive(e.Health) {
-			if systems.NearDepot(e.Position, e.Size, &s.Depots) {
-				for j := range s.Pickups {
-					systems.Collect(&e.Weapon, e.Position, e.Size, &s.Arsenal, s.viewSupplyInPickups(j))
+			if systems.NearDepot(e.Position, e.Size, &s.Arena.Depots) {
+				for j := range s.Arena.Pickups {
+					systems.Collect(&e.Weapon, e.Position, e.Size, &s.Arena.Arsenal, s.viewSupplyInPickups(j))
 				}
 			}
 			systems.PullTrigger(&e.Trigger, e.Weapon, e.Input)
 			if e.Trigger.Pulled || e.Trigger.X != 0 || e.Trigger.Y != 0 || e.Trigger.From.X != 0 || e.Trigger.From.Y != 0 || e.Trigger.From.Z != 0 || e.Trigger.Owner != 0 {
-				aim(&e.Trigger, e.Input, e.Facing, e.Footing)
-				systems.Muzzle(&e.Trigger, world.ID(1+i), e.Position, e.Size, s.Scale)
+				Aim(&e.Trigger, e.Input, e.Facing, e.Footing)
+				systems.Muzzle(&e.Trigger, world.ID(1+i), e.Position, e.Size, s.Arena.Scale)
 				var room [24]systems.Projectile
-				spawner := world.NewSpawner(room[:s.Shots.Room()])
-				systems.Fire(e.Trigger, e.Weapon, &s.Arsenal, s.Scale, &s.Rand, &spawner)
+				spawner := world.NewSpawner(room[:s.Arena.Shots.Room()])
+				systems.Fire(e.Trigger, e.Weapon, &s.Arena.Arsenal, s.Arena.Scale, &s.Arena.Rand, &spawner)
 				for _, o := range spawner.Added() {
-					s.Shots.Add(Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
+					s.Arena.Shots.Add(Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
 				}
-				systems.SpendAmmo(&e.Weapon, &s.Arsenal)
+				systems.SpendAmmo(&e.Weapon, &s.Arena.Arsenal)
 				e.Trigger = components.Trigger{}
 			}
 		}
@@ -211,7 +211,7 @@ func (s *State) pass7OverPlayers() {
 }
 
 func (s *State) viewSupplyInPickups(j int) systems.Supply {
-	o := &s.Pickups[j]
+	o := &s.Arena.Pickups[j]
 	return systems.Supply{
 		Other:    world.Other{ID: world.ID(3 + j)},
 		Position: o.Position,
@@ -222,18 +222,18 @@ func (s *State) viewSupplyInPickups(j int) systems.Supply {
 
 func (s *State) pass8OverShots() {
 entities:
-	for i := 0; i < s.Shots.Len(); i++ {
-		e := s.Shots.At(i)
+	for i := 0; i < s.Arena.Shots.Len(); i++ {
+		e := s.Arena.Shots.At(i)
 		systems.Move(&e.Position, e.Velocity)
 		systems.Age(&e.Lifetime)
-		systems.Crash(&e.Lifetime, e.Position, &s.Terrain)
-		if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arsenal) == world.Remove {
-			s.Shots.Remove(i)
+		systems.Crash(&e.Lifetime, e.Position, &s.Arena.Terrain)
+		if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arena.Arsenal) == world.Remove {
+			s.Arena.Shots.Remove(i)
 			i--
 			continue entities
 		}
-		for j := range s.Players[:s.Round.Players] {
-			systems.Sense(&s.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(j))
+		for j := range s.Players[:s.Arena.Round.Players] {
+			systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(j))
 		}
 	}
 }
@@ -250,14 +250,14 @@ func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
 
 func (s *State) pass9OverShots() {
 entities:
-	for i := 0; i < s.Shots.Len(); i++ {
-		e := s.Shots.At(i)
+	for i := 0; i < s.Arena.Shots.Len(); i++ {
+		e := s.Arena.Shots.At(i)
 		if systems.Spent(e.Lifetime) {
-			for j := range s.Players[:s.Round.Players] {
-				systems.Splash(e.Bullet, e.Position, &s.Arsenal, s.viewTargetInPlayers(j))
+			for j := range s.Players[:s.Arena.Round.Players] {
+				systems.Splash(e.Bullet, e.Position, &s.Arena.Arsenal, s.viewTargetInPlayers(j))
 			}
 			if systems.Vanish() == world.Remove {
-				s.Shots.Remove(i)
+				s.Arena.Shots.Remove(i)
 				i--
 				continue entities
 			}
@@ -278,11 +278,11 @@ func (s *State) viewTargetInPlayers(j int) systems.Target {
 
 func (s *State) pass10OverShots() {
 entities:
-	for i := 0; i < s.Shots.Len(); i++ {
-		e := s.Shots.At(i)
-		for j := range s.Players[:s.Round.Players] {
-			if systems.Hit(e.Bullet, e.Position, &s.Arsenal, s.viewTargetInPlayers(j)) == world.Remove {
-				s.Shots.Remove(i)
+	for i := 0; i < s.Arena.Shots.Len(); i++ {
+		e := s.Arena.Shots.At(i)
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if systems.Hit(e.Bullet, e.Position, &s.Arena.Arsenal, s.viewTargetInPlayers(j)) == world.Remove {
+				s.Arena.Shots.Remove(i)
 				i--
 				continue entities
 			}
@@ -291,32 +291,32 @@ entities:
 }
 
 func (s *State) pass11OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		if e.Death.Died || e.Death.Killer != 0 {
 			systems.LoseLife(&e.Lives)
 			systems.Halt(&e.Velocity)
 			systems.EndGrace(&e.Health)
-			for j := range s.Players[:s.Round.Players] {
+			for j := range s.Players[:s.Arena.Round.Players] {
 				if j != i {
 					systems.Credit(e.Death, s.viewScorerInPlayers(j))
 				}
 			}
-			for j := range s.Players[:s.Round.Players] {
+			for j := range s.Players[:s.Arena.Round.Players] {
 				if j != i {
-					partFrom(world.ID(1+i), s.viewPartnerInPlayers(j))
+					PartFrom(world.ID(1+i), s.viewPartnerInPlayers(j))
 				}
 			}
-			clearStomp(&e.Stomp)
+			ClearStomp(&e.Stomp)
 			e.Death = components.Death{}
 		}
 	}
 }
 
 func (s *State) pass12OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
-		systems.Burn(&e.Health, &e.Death, e.Position, e.Size, s.Zone, s.Round, &s.Terrain)
+		systems.Burn(&e.Health, &e.Death, e.Position, e.Size, s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain)
 		if e.Death.Died || e.Death.Killer != 0 {
 			systems.LoseLife(&e.Lives)
 			systems.Halt(&e.Velocity)
@@ -326,14 +326,14 @@ func (s *State) pass12OverPlayers() {
 }
 
 func (s *State) pass13OverPickups() {
-	for i := range s.Pickups {
-		e := &s.Pickups[i]
-		systems.Restock(&e.Crate, &s.Arsenal, &s.Rand)
+	for i := range s.Arena.Pickups {
+		e := &s.Arena.Pickups[i]
+		systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
 	}
 }
 
 func (s *State) pass14OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
+	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		systems.RememberButtons(&e.LastButtons, e.Input)
 	}

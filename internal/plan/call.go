@@ -3,54 +3,17 @@ package plan
 import (
 	"errors"
 	"fmt"
-	"go/token"
-	"net/url"
-	"path"
 	"reflect"
-	"runtime"
 	"slices"
-	"strings"
 )
-
-// String returns the function's name as code would write it, such as "systems.Gravity".
-func (f Func) String() string { return path.Base(f.Package) + "." + f.Name }
-
-func (f Func) place() string { return fmt.Sprintf("%s:%d: %v", f.File, f.Line, f) }
-
-// FuncOf refuses all but a plain top-level function, since generated code must call it by name.
-func FuncOf(step any) (Func, error) {
-	value := reflect.ValueOf(step)
-	if value.Kind() != reflect.Func {
-		return Func{}, fmt.Errorf("a %T is not a step; list a function, or world.Each, world.If or world.On", step)
-	}
-	if value.IsNil() {
-		return Func{}, fmt.Errorf("a step is a nil %T; list a top-level function", step)
-	}
-	info := runtime.FuncForPC(value.Pointer())
-	symbol, _, generic := strings.Cut(info.Name(), "[")
-	folder, base := path.Split(symbol)
-	pkg, name, _ := strings.Cut(base, ".")
-	if plain, err := url.PathUnescape(pkg); err == nil { // the linker escapes the dots in a package's name
-		pkg = plain
-	}
-	fn := Func{Value: value, Package: folder + pkg, Name: name}
-	fn.File, fn.Line = info.FileLine(info.Entry())
-	if generic || !token.IsIdentifier(name) || fn.Package == "reflect" {
-		return fn, fmt.Errorf("%s is a closure, a method or a generic function; write a plain top-level function, and keep its settings in a component or resource", fn.place())
-	}
-	if value.Type().IsVariadic() {
-		return fn, fmt.Errorf("%s is variadic; take a slice", fn.place())
-	}
-	return fn, nil
-}
 
 // call matches a function's parameters, inside a pass over k or outside any if k is nil.
 func (p *planner) call(fn Func, k *Kind) (*Call, error) {
 	c := &Call{Func: fn}
+	if err := distinct(slices.Collect(fn.Value.Type().Ins())); err != nil {
+		return nil, fmt.Errorf("%s takes %w", fn.place(), err)
+	}
 	for t := range fn.Value.Type().Ins() {
-		if slices.ContainsFunc(c.Args, func(a Arg) bool { return Pointee(a.Type) == Pointee(t) }) {
-			return nil, fmt.Errorf("%s takes %v twice; take it once", fn.place(), Pointee(t))
-		}
 		arg, err := p.argument(c, t, k)
 		if err != nil {
 			return nil, fmt.Errorf("%s %w", fn.place(), err)
@@ -71,11 +34,11 @@ func (p *planner) argument(c *Call, t reflect.Type, k *Kind) (Arg, error) {
 		}
 		return Arg{Source: Self, Type: t}, nil
 	case t.Kind() == reflect.Slice:
-		i := FieldOf(p.Kinds[0].Entity, t.Elem())
-		if i < 0 {
+		m, ok := find(p.Kinds[0].Components, t.Elem())
+		if !ok {
 			return Arg{}, fmt.Errorf("needs every player's %v, which %s lacks; add it there", t.Elem(), p.Kinds[0].Name)
 		}
-		return Arg{Source: Column, Type: t, Field: i}, nil
+		return Arg{Source: Column, Type: t, Field: m}, nil
 	case target.Kind() == reflect.Struct && slices.ContainsFunc(fieldTypes(target), IsOther):
 		return p.view(c, t, k)
 	}
@@ -85,18 +48,20 @@ func (p *planner) argument(c *Call, t reflect.Type, k *Kind) (Arg, error) {
 // data finds a resource, or a component of the current entity.
 func (p *planner) data(t reflect.Type, k *Kind) (Arg, error) {
 	target := Pointee(t)
-	if i, ok := p.resources[target]; ok {
-		return Arg{Source: Resource, Type: t, Field: i}, nil
+	if m, ok := p.resources[target]; ok {
+		return Arg{Source: Resource, Type: t, Field: m}, nil
 	}
 	switch {
-	case k != nil && FieldOf(k.Entity, target) >= 0:
-		return Arg{Source: Component, Type: t, Field: FieldOf(k.Entity, target)}, nil
+	case k != nil && k.has(target):
+		return Arg{Source: Component, Type: t, Field: k.Component(target)}, nil
+	case isBundle(target):
+		return Arg{}, fmt.Errorf("takes %v, which is a bundle; take those of its fields that are needed, one by one", target)
 	case k != nil:
-		return Arg{}, fmt.Errorf("needs %v, which %s lacks; add it there, or to the state as a resource", target, k.Name)
+		return Arg{}, fmt.Errorf("needs %v, which %s lacks; add it there, or to the state as a resource%s", target, k.Name, p.buried(target))
 	case p.isComponent(target):
 		return Arg{}, fmt.Errorf("needs the component %v, but no entity is at hand; put it inside a world.Each", target)
 	}
-	return Arg{}, fmt.Errorf("needs %v, which %v lacks; add it to a kind as a component, or to the state as a resource", target, p.State)
+	return Arg{}, fmt.Errorf("needs %v, which %v lacks; add it to a kind as a component, or to the state as a resource%s", target, p.State, p.buried(target))
 }
 
 func (p *planner) view(c *Call, t reflect.Type, k *Kind) (Arg, error) {
@@ -108,54 +73,86 @@ func (p *planner) view(c *Call, t reflect.Type, k *Kind) (Arg, error) {
 	case c.Others != nil:
 		return Arg{}, errors.New("takes two views; a system reaches one other entity at a time")
 	}
-	var needs []reflect.Type
-	for _, f := range fieldTypes(t) {
-		needs = append(needs, Pointee(f))
+	if isBundle(t) {
+		return Arg{}, fmt.Errorf("takes %v, a view that embeds a bundle; list the components that it needs, one by one", t)
 	}
-	if err := distinct(t, needs); err != nil {
+	needs, err := componentsOf(t, members(t))
+	if err != nil {
 		return Arg{}, err
 	}
 	needs = slices.DeleteFunc(needs, IsOther)
-	c.Others = p.kindsWhere(func(k *Kind) bool { return !k.Pool && k.lacks(needs) == nil })
-	if len(c.Others) == 0 {
+	fitting := p.kindsWhere(func(k *Kind) bool { return len(k.lacks(needs)) == 0 })
+	c.Others = p.kindsWhere(func(k *Kind) bool { return !k.Pool && slices.Contains(fitting, k) })
+	switch {
+	case len(c.Others) > 0:
+		return Arg{Source: View, Type: t}, nil
+	case len(fitting) == 0:
 		arrays := p.kindsWhere(func(k *Kind) bool { return !k.Pool })
-		return Arg{}, fmt.Errorf("takes %v, and no array has its components (a second entity cannot be in a pool): %s", t, nearest(arrays, needs))
+		return Arg{}, fmt.Errorf("takes %v, and no array has its components: %s", t, nearest(arrays, needs))
+	case k.Pool:
+		return Arg{}, fmt.Errorf("pairs an entity of the pool %s with one of the pool %s, which alone has the components of %v, and a second entity "+
+			"cannot be in a pool; make %[2]s an array, with a flag for the entities in play", k.Name, fitting[0].Name, t)
 	}
-	return Arg{Source: View, Type: t}, nil
+	return Arg{}, fmt.Errorf("takes %v, whose components only the pool %s has, and a second entity cannot be in a pool; "+
+		"turn the pair around: run the system over %[2]s, with a view of %s", t, fitting[0].Name, k.Name)
 }
 
 func (p *planner) spawner(c *Call, t reflect.Type, k *Kind) (Arg, error) {
 	if t.Kind() != reflect.Pointer {
 		return Arg{}, errors.New("takes a world.Spawner by value, which would lose what it adds; take a pointer")
 	}
-	bundle := Bundle(t)
-	if bundle.Kind() != reflect.Struct {
-		return Arg{}, fmt.Errorf("spawns %v; spawn a struct of components", bundle)
+	spawned := SpawnedType(t)
+	if spawned.Kind() != reflect.Struct {
+		return Arg{}, fmt.Errorf("spawns %v; spawn a struct of components", spawned)
 	}
-	needs := fieldTypes(bundle)
-	if err := distinct(bundle, needs); err != nil {
+	given := members(spawned)
+	needs, err := componentsOf(spawned, given)
+	if err != nil {
 		return Arg{}, err
 	}
-	pools := p.kindsWhere(func(k *Kind) bool { return k.Pool && k.lacks(needs) == nil })
+	if slices.ContainsFunc(given, func(m Member) bool { return m.Type.Kind() == reflect.Pointer }) {
+		return Arg{}, fmt.Errorf("spawns %v, which has a pointer; spawn a struct of components", spawned)
+	}
+	pools := p.kindsWhere(func(k *Kind) bool { return k.Pool && len(k.lacks(needs)) == 0 })
 	switch {
 	case len(pools) == 0:
 		pools = p.kindsWhere(func(k *Kind) bool { return k.Pool })
-		return Arg{}, fmt.Errorf("spawns %v, and no pool has its components: %s", bundle, nearest(pools, needs))
+		return Arg{}, fmt.Errorf("spawns %v, and no pool has its components: %s", spawned, nearest(pools, needs))
 	case len(pools) > 1:
-		return Arg{}, fmt.Errorf("spawns %v, which fits both %s and %s; give it a component that only one has", bundle, pools[0].Name, pools[1].Name)
+		return Arg{}, fmt.Errorf("spawns %v, which fits both %s and %s; give it a component that only one has", spawned, pools[0].Name, pools[1].Name)
 	case pools[0] == k:
 		return Arg{}, fmt.Errorf("spawns into %s while it runs over that pool; raise an event, and spawn in a later step", k.Name)
 	case slices.ContainsFunc(c.Args, func(a Arg) bool { return a.Pool == pools[0] }):
 		return Arg{}, fmt.Errorf("takes two spawners for %s; take one", pools[0].Name)
 	}
-	return Arg{Source: Spawner, Type: t, Pool: pools[0]}, nil
+	return Arg{Source: Spawner, Type: t, Pool: pools[0], Spawned: given}, nil
 }
 
-// distinct refuses a view or a bundle whose fields do not each name a component of their own.
-func distinct(owner reflect.Type, components []reflect.Type) error {
-	for i, t := range components {
-		if slices.Index(components, t) != i || owner.Field(i).Name == "_" {
-			return fmt.Errorf("takes %v, whose %v is blank or there twice; list each component once, by name", owner, t)
+// componentsOf returns the components that a view or a spawned struct lists.
+func componentsOf(owner reflect.Type, list []Member) (components []reflect.Type, err error) {
+	var types []reflect.Type
+	for _, m := range list {
+		if m.Name == "_" {
+			return nil, fmt.Errorf("takes %v, whose %v is blank; name it", owner, m.Type)
+		}
+		types, components = append(types, m.Type), append(components, Pointee(m.Type))
+	}
+	if err := distinct(types); err != nil {
+		return nil, fmt.Errorf("takes %v, which has %w", owner, err)
+	}
+	return components, nil
+}
+
+// distinct refuses two parameters, or two fields, that would be given the same data.
+func distinct(types []reflect.Type) error {
+	for i, t := range types {
+		switch first := slices.IndexFunc(types, func(u reflect.Type) bool { return Pointee(u) == Pointee(t) }); {
+		case first == i:
+		case t.Kind() == reflect.Pointer || types[first].Kind() == reflect.Pointer:
+			return fmt.Errorf("%v twice, as %v and %v, which alias one value; keep one pointer, and copy from it to remember the old value",
+				Pointee(t), types[first], t)
+		default:
+			return fmt.Errorf("%v twice; keep one", t)
 		}
 	}
 	return nil

@@ -5,7 +5,6 @@ import (
 	"encoding/hex"
 	"fmt"
 	"io"
-	"reflect"
 )
 
 // Fingerprint hashes the leaves, the input, and the schedule with every function and binding.
@@ -34,7 +33,7 @@ func writeSteps(w io.Writer, steps []Step) {
 			fmt.Fprint(w, "if ")
 			writeCall(w, s.Condition)
 		case *On:
-			fmt.Fprintln(w, "on", s.Event.Source, s.Event.Field)
+			fmt.Fprintln(w, "on", s.Event.Source, s.Event.Field.Number)
 		case Rare:
 			fmt.Fprintln(w, "rare")
 		case *Call:
@@ -48,19 +47,19 @@ func writeSteps(w io.Writer, steps []Step) {
 func writeCall(w io.Writer, c *Call) {
 	fmt.Fprintln(w, c.Func.Package, c.Func.Name, c.Removes)
 	for _, arg := range c.Args {
-		fmt.Fprintln(w, arg.Source, arg.Type, arg.Field)
+		fmt.Fprintln(w, arg.Source, arg.Type, arg.Field.Number)
 		switch arg.Source {
 		case View:
-			writeFields(w, arg.Type, c.Others...)
+			writeMembers(w, members(arg.Type), c.Others...)
 		case Spawner:
-			writeFields(w, Bundle(arg.Type), arg.Pool)
+			writeMembers(w, arg.Spawned, arg.Pool)
 		}
 	}
 }
 
-func writeFields(w io.Writer, t reflect.Type, kinds ...*Kind) {
-	for f := range t.Fields() {
-		fmt.Fprintln(w, f.Name, f.Type)
+func writeMembers(w io.Writer, list []Member, kinds ...*Kind) {
+	for _, m := range list {
+		fmt.Fprintln(w, m.Name, m.Type)
 	}
 	for _, k := range kinds {
 		fmt.Fprintln(w, "in", k.Name)

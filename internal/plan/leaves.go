@@ -31,13 +31,13 @@ func Flatten(t reflect.Type) ([]Leaf, error) {
 // flatten fills in the plan's leaves.
 func (p *planner) flatten() error {
 	f := &flattener{input: p.Input, lastID: p.lastID()}
-	root, kinds := site{Leaf: Leaf{Entity: -1}, unranged: Constant}, p.Kinds
-	for field := range p.State.Fields() {
-		at, err := root.field(field)
+	root, kinds := site{Leaf: Leaf{Type: p.State, Entity: -1}, unranged: Constant}, p.Kinds
+	for _, m := range p.Members {
+		at, err := root.member(m)
 		if err != nil {
 			return err
 		}
-		if len(kinds) > 0 && kinds[0].Field == field.Index[0] {
+		if len(kinds) > 0 && kinds[0].Field.Number == m.Number {
 			err = p.flattenKind(f, at, kinds[0])
 			kinds = kinds[1:]
 		} else {
@@ -54,15 +54,14 @@ func (p *planner) flatten() error {
 
 // inputLeaves returns the first player's input leaves, as those of an input that stands alone.
 func (p *planner) inputLeaves() (leaves []Leaf) {
-	players := p.Kinds[0]
-	seat := players.Entity.Field(p.Seat)
+	players, seat := p.Kinds[0], p.Seat
 	for _, l := range p.Leaves {
 		if l.Role == Input && l.Entity == 0 {
 			l.Path = strings.TrimPrefix(l.Path, players.Name+"[0]."+seat.Name)
 			if l.Path = strings.TrimPrefix(l.Path, "."); l.Path == "" || l.Path[0] == '[' {
 				l.Path = seat.Name + l.Path
 			}
-			l.Offset -= p.State.Field(players.Field).Offset + seat.Offset
+			l.Offset -= players.Field.Offset + seat.Offset
 			l.Kind, l.Entity = nil, -1
 			leaves = append(leaves, l)
 		}
@@ -86,8 +85,8 @@ func (p *planner) flattenKind(f *flattener, at site, k *Kind) error {
 	for i := range k.Count {
 		entity := at.element(i)
 		entity.Entity = i
-		for field := range k.Entity.Fields() {
-			component, err := entity.field(field)
+		for _, m := range k.Components {
+			component, err := entity.member(m)
 			if err == nil {
 				err = p.flattenData(f, component)
 			}
@@ -120,7 +119,7 @@ func (f *flattener) value(at site) error {
 	}
 	switch kind := at.Type.Kind(); {
 	case isPool(at.Type):
-		return fmt.Errorf("%s: a world.Pool must be a field of the state itself; move it there", at.Path)
+		return fmt.Errorf("%s: a world.Pool must be a field of the state itself, or of a world.Bundle that it embeds; move it there", at.Path)
 	case kind == reflect.Struct:
 		return f.fields(at)
 	case kind == reflect.Array:
@@ -160,6 +159,23 @@ func (at site) element(i int) site {
 	at.Path = fmt.Sprintf("%s[%d]", at.Path, i)
 	at.Offset += uintptr(i) * at.Type.Size()
 	return at
+}
+
+// member goes down to a member. A bundle on the way hands on its tags, but is no part of the path.
+func (at site) member(m Member) (site, error) {
+	last := len(m.Index) - 1
+	for _, i := range m.Index[:last] {
+		bundle, err := at.field(at.Type.Field(i))
+		if err != nil {
+			return at, err
+		}
+		if err := checkOverrides(bundle.Type, bundle.ranges); err != nil {
+			return at, fmt.Errorf("%s: %w", bundle.Path, err)
+		}
+		bundle.Path = at.Path
+		at = bundle
+	}
+	return at.field(at.Type.Field(m.Index[last]))
 }
 
 func (at site) field(f reflect.StructField) (site, error) {

@@ -3,6 +3,7 @@ package plan
 import (
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 )
 
@@ -29,16 +30,16 @@ func IsOther(t reflect.Type) bool { return is(t, worldPath, "Other") }
 // A planner is a plan being made.
 type planner struct {
 	*Plan
-	resources map[reflect.Type]int // the state's field that holds each
+	resources map[reflect.Type]Member
 	events    map[reflect.Type]bool
 }
 
 // New runs the safety check on a game's state type, input type and steps, and returns its plan.
-// A step is a function, an [EachStep], an [IfStep] or an [OnStep].
+// A step is a function, an [EachStep], an [IfStep], an [OnStep] or a list of steps.
 func New(state, input reflect.Type, steps []any) (*Plan, error) {
 	p := &planner{
-		Plan:      &Plan{State: state, Input: input, Round: -1},
-		resources: map[reflect.Type]int{},
+		Plan:      &Plan{State: state, Input: input},
+		resources: map[reflect.Type]Member{},
 		events:    map[reflect.Type]bool{},
 	}
 	if err := p.readState(); err != nil {
@@ -62,49 +63,66 @@ func (p *planner) readState() error {
 	if p.Input.PkgPath() == "" && p.Input.Kind() != reflect.Struct {
 		return fmt.Errorf("the input is a bare %v; declare a type for it", p.Input)
 	}
-	for f := range p.State.Fields() {
+	p.Members = members(p.State)
+	if err := checkMembers(p.State, p.Members, ""); err != nil {
+		return err
+	}
+	for _, m := range p.Members {
 		add := p.addResource
-		if f.Type.Kind() == reflect.Array || isPool(f.Type) {
+		if m.Type.Kind() == reflect.Array || isPool(m.Type) {
 			add = p.addKind
 		}
-		if err := add(f); err != nil {
+		if err := add(m); err != nil {
 			return err
 		}
 	}
-	if len(p.Kinds) == 0 || p.Kinds[0].Pool || FieldOf(p.Kinds[0].Entity, p.Input) < 0 {
-		return fmt.Errorf("the first array or pool in %v must be the players: an array of structs that have the input, %v", p.State, p.Input)
+	if len(p.Kinds) == 0 || p.Kinds[0].Pool || !p.Kinds[0].has(p.Input) {
+		return fmt.Errorf("the first array or pool in %v must be the players: an array of structs that have the input, %v%s", p.State, p.Input, p.buried(p.Input))
 	}
-	p.Seat = FieldOf(p.Kinds[0].Entity, p.Input)
-	if p.Round < 0 {
+	p.Seat = p.Kinds[0].Component(p.Input)
+	if p.Round.Type == nil {
 		return fmt.Errorf("%v has no world.Round; add one as a field", p.State)
 	}
 	for _, k := range p.Kinds {
-		for f := range k.Entity.Fields() {
-			if i, ok := p.resources[f.Type]; ok {
-				return fmt.Errorf("%v is both a component of %s and the resource %s; give one of them a type of its own",
-					f.Type, k.Name, p.State.Field(i).Name)
+		for _, m := range k.Components {
+			if resource, ok := p.resources[m.Type]; ok {
+				return fmt.Errorf("%v is both a component of %s and the resource %s; give one of them a type of its own", m.Type, k.Name, resource.Name)
 			}
 		}
 	}
 	return nil
 }
 
-func (p *planner) addResource(f reflect.StructField) error {
-	if err := checkMatchable(p.State, f, ""); err != nil {
+// buried returns what to add to a message about a missing t, if it is a field of a component or a resource.
+func (p *planner) buried(t reflect.Type) string {
+	all := slices.Clone(p.Members)
+	for _, k := range p.Kinds {
+		all = append(all, k.Components...)
+	}
+	for _, m := range all {
+		if m.Type.Kind() == reflect.Struct && t.PkgPath() != "" && slices.Contains(fieldTypes(m.Type), t) {
+			return fmt.Sprintf(" (the one inside %v counts only if that type embeds world.Bundle)", m.Type)
+		}
+	}
+	return ""
+}
+
+func (p *planner) addResource(m Member) error {
+	if err := checkMatchable(p.Members, m, ""); err != nil {
 		return err
 	}
-	p.resources[f.Type] = f.Index[0]
-	if isRound(f.Type) {
-		p.Round = f.Index[0]
+	p.resources[m.Type] = m
+	if isRound(m.Type) {
+		p.Round = m
 	}
 	return nil
 }
 
-func (p *planner) addKind(f reflect.StructField) error {
-	k := &Kind{Name: f.Name, Field: f.Index[0], Pool: isPool(f.Type)}
-	slots := f.Type
+func (p *planner) addKind(m Member) error {
+	k := &Kind{Name: m.Name, Field: m, Pool: isPool(m.Type)}
+	slots := m.Type
 	if k.Pool {
-		slots = f.Type.Field(1).Type
+		slots = m.Type.Field(1).Type
 	} else {
 		k.First = p.lastID() + 1
 	}
@@ -115,8 +133,12 @@ func (p *planner) addKind(f reflect.StructField) error {
 	case k.Count == 0:
 		return fmt.Errorf("%s has room for no entity; lengthen it or remove it", k.Name)
 	}
-	for component := range k.Entity.Fields() {
-		if err := checkMatchable(k.Entity, component, k.Name+"."); err != nil {
+	k.Components = members(k.Entity)
+	if err := checkMembers(k.Entity, k.Components, k.Name+"."); err != nil {
+		return err
+	}
+	for _, component := range k.Components {
+		if err := checkMatchable(k.Components, component, k.Name+"."); err != nil {
 			return err
 		}
 	}
@@ -125,13 +147,13 @@ func (p *planner) addKind(f reflect.StructField) error {
 }
 
 // checkMatchable refuses a component or resource that a parameter's type could not single out.
-func checkMatchable(owner reflect.Type, f reflect.StructField, prefix string) error {
-	if isID(f.Type) {
-		return fmt.Errorf("%s%s: a parameter of type world.ID is an entity's own id; wrap this one in a struct", prefix, f.Name)
+func checkMatchable(among []Member, m Member, prefix string) error {
+	if isID(m.Type) {
+		return fmt.Errorf("%s%s: a parameter of type world.ID is an entity's own id; wrap this one in a struct", prefix, m.Name)
 	}
-	if first := FieldOf(owner, f.Type); first != f.Index[0] {
+	if first, _ := find(among, m.Type); first.Number != m.Number {
 		return fmt.Errorf("%s%s and %s%s are both a %v, and systems find them by type; give one a type of its own",
-			prefix, owner.Field(first).Name, prefix, f.Name, f.Type)
+			prefix, first.Name, prefix, m.Name, m.Type)
 	}
 	return nil
 }
@@ -146,16 +168,6 @@ func (p *Plan) lastID() (id int) {
 	return id
 }
 
-// FieldOf returns the index of the first field of a struct that has type t, or -1.
-func FieldOf(owner, t reflect.Type) int {
-	for f := range owner.Fields() {
-		if f.Type == t {
-			return f.Index[0]
-		}
-	}
-	return -1
-}
-
 // Pointee returns what t points to, or t if it is no pointer.
 func Pointee(t reflect.Type) reflect.Type {
 	if t.Kind() == reflect.Pointer {
@@ -164,5 +176,5 @@ func Pointee(t reflect.Type) reflect.Type {
 	return t
 }
 
-// Bundle returns the B of a parameter of type *world.Spawner[B].
-func Bundle(spawner reflect.Type) reflect.Type { return spawner.Elem().Field(0).Type.Elem() }
+// SpawnedType returns the B of a parameter of type *world.Spawner[B].
+func SpawnedType(spawner reflect.Type) reflect.Type { return spawner.Elem().Field(0).Type.Elem() }

@@ -11,9 +11,10 @@ type Plan struct {
 	State reflect.Type
 	Input reflect.Type
 
-	Kinds []*Kind // in the order of the state; the first is the players
-	Round int     // the state's field that is the world.Round
-	Seat  int     // the players' field that is the input
+	Members []Member // the state's kinds and resources
+	Kinds   []*Kind  // in the order of the state; the first is the players
+	Round   Member   // the resource that is the world.Round
+	Seat    Member   // the players' component that is the input
 
 	// Leaves are the state's integers and booleans, depth first in the order of declaration,
 	// with unexported fields, a pool's length and all of a pool's slots.
@@ -27,11 +28,13 @@ type Plan struct {
 // A Kind is an array or a pool of the state.
 type Kind struct {
 	Name   string       // the state's field
-	Field  int          // its index in the state
+	Field  Member       // where it is in the state
 	Entity reflect.Type // a struct of components
 	Count  int          // an array's length, or a pool's capacity
 	Pool   bool
 	First  int // the ID of an array's first entity; 0 for a pool
+
+	Components []Member
 }
 
 // A Step is a [*Pass], [*If], [*On], [*Call] or [Rare].
@@ -87,10 +90,11 @@ type Arg struct {
 	Source Source
 	Type   reflect.Type // the parameter's own type: a pointer where the system writes
 
-	// Field is an index: into the current entity for a Component, into the state
-	// for a Resource, and into a player for a Column.
-	Field int
-	Pool  *Kind // where a Spawner's entities go
+	// Field is of the current entity for a Component, of the state for a Resource, and of a player for a Column.
+	Field Member
+
+	Pool    *Kind    // where a Spawner's entities go
+	Spawned []Member // the components that it gives them
 }
 
 // A Source is a sort of parameter.
@@ -103,7 +107,7 @@ const (
 	Self    // the current entity's world.ID
 	Column  // a copy of every seated player's component
 	View    // a struct that embeds world.Other; its other fields match components by type
-	Spawner // a *world.Spawner[B]; B's fields match components by type
+	Spawner // a *world.Spawner[B]; B's members match components by type
 )
 
 // A Leaf is one integer or boolean of the state or of the input.

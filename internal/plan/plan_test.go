@@ -168,9 +168,10 @@ func TestParametersAreMatchedByType(t *testing.T) {
 	for i := range call.Args {
 		call.Args[i].Type = nil
 	}
+	player, sparks := p.Kinds[0].Components, p.Kinds[1]
 	require.Equal(t, []plan.Arg{
-		{Source: plan.Self}, {Source: plan.Component, Field: 1}, {Source: plan.Resource, Field: 4},
-		{Source: plan.Column, Field: 2}, {Source: plan.View}, {Source: plan.Spawner, Pool: p.Kinds[1]},
+		{Source: plan.Self}, {Source: plan.Component, Field: player[1]}, {Source: plan.Resource, Field: p.Members[4]},
+		{Source: plan.Column, Field: player[2]}, {Source: plan.View}, {Source: plan.Spawner, Pool: sparks, Spawned: sparks.Components},
 	}, call.Args)
 }
 

@@ -104,12 +104,11 @@ type (
 	Absent   struct{}
 	Stranger struct {
 		world.Other
-		Fuse Fuse
+		Absent Absent
 	}
-	Doubled struct {
+	Blank struct {
 		world.Other
-		A Spot
-		B *Spot
+		_ Spot
 	}
 	Anyone struct{ world.Other }
 	Ember  struct{ Fuse }
@@ -122,19 +121,19 @@ func variadic(...Spot)                                         {}
 func needsAbsent(*Spot, Absent)                                {}
 func needsApart(*Spot, Fuse)                                   {}
 func needsColumn([]Link)                                       {}
-func takesTwice(*Spot, Spot)                                   {}
 func writesID(*world.ID)                                       {}
 func returnsBool(*Spot) bool                                   { return true }
 func removesSpot(*Spot) world.Fate                             { return world.Remove }
 func seesOnly(Neighbour)                                       {}
-func seesPooled(Spot, Stranger)                                {}
-func seesDoubled(Spot, Doubled)                                {}
+func seesAbsent(Spot, Stranger)                                {}
+func seesBlank(Spot, Blank)                                    {}
 func seesTwo(Spot, Neighbour, Anyone)                          {}
 func seesByPointer(Spot, *Neighbour)                           {}
 func asksOther(Neighbour) bool                                 { return true }
 func asksToSpawn(*world.Spawner[Spark]) bool                   { return true }
 func spawns(*world.Spawner[Spark])                             {}
 func spawnsByValue(world.Spawner[Spark])                       {}
+func spawnsPointer(*world.Spawner[struct{ *Fuse }])            {}
 func spawnsNumber(*world.Spawner[int8])                        {}
 func spawnsDrone(*world.Spawner[Drone])                        {}
 func spawnsTwice(*world.Spawner[Spark], *world.Spawner[Ember]) {}
@@ -167,7 +166,6 @@ func TestRefusedSteps(t *testing.T) {
 		`Wind.blow-fm is a closure, a method`:           Wind{}.blow,
 		`is a closure, a method or a generic function`:  generic[Spot],
 		`variadic is variadic`:                          variadic,
-		`takesTwice takes plan_test.Spot twice`:         takesTwice,
 		`writesID takes \*world.ID`:                     world.Each[Player](writesID),
 		`returnsBool returns bool; a system returns`:    returnsBool,
 		`removesSpot returns a world.Fate, but only`:    removesSpot,
@@ -175,12 +173,13 @@ func TestRefusedSteps(t *testing.T) {
 		`asksOther is a condition.* cannot take`:        world.Each[Player](world.If(asksOther)),
 		`asksToSpawn is a condition.* cannot take`:      world.If(asksToSpawn),
 		`seesOnly takes a second entity.* has no first`: seesOnly,
-		`seesPooled .* no array has its components`:     seesPooled,
-		`seesDoubled .* there twice`:                    seesDoubled,
+		`seesAbsent .* no array has its components`:     seesAbsent,
+		`seesBlank .* is blank; name it`:                seesBlank,
 		`seesTwo takes two views`:                       seesTwo,
 		`seesByPointer .* take a view by value`:         seesByPointer,
 		`spawns spawns into Sparks while it runs over`:  world.Each[Spark](spawns),
 		`spawnsByValue takes a world.Spawner by value`:  spawnsByValue,
+		`spawnsPointer .* which has a pointer`:          spawnsPointer,
 		`spawnsNumber spawns int8; spawn a struct`:      spawnsNumber,
 		`spawnsDrone .* Sparks lacks plan_test.Input`:   spawnsDrone,
 		`spawnsTwice takes two spawners for Sparks`:     spawnsTwice,

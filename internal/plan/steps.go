@@ -11,6 +11,7 @@ import (
 type EachStep struct {
 	Kind  reflect.Type
 	Steps []any
+	Place string // file:line
 }
 
 // An IfStep is what world.If returns.
@@ -23,6 +24,7 @@ type IfStep struct {
 type OnStep struct {
 	Event reflect.Type
 	Steps []any
+	Place string // file:line
 }
 
 // steps plans a list inside an Each over k, or outside any if k is nil.
@@ -36,6 +38,8 @@ func (p *planner) steps(list []any, k *Kind) (planned []Step, err error) {
 			more, err = p.when(s, k)
 		case OnStep:
 			more, err = p.on(s, k)
+		case []any:
+			more, err = p.steps(s, k)
 		default:
 			more, err = p.system(s, k)
 		}
@@ -49,13 +53,16 @@ func (p *planner) steps(list []any, k *Kind) (planned []Step, err error) {
 
 func (p *planner) each(s EachStep, k *Kind) ([]Step, error) {
 	if k != nil {
-		return nil, fmt.Errorf("world.Each[%v] is inside a pass over %s; to reach a second entity, use a system that takes a world.Other", s.Kind, k.Name)
+		return nil, fmt.Errorf("%s: world.Each[%v] is inside a pass over %s; to reach a second entity, use a system that takes a world.Other", s.Place, s.Kind, k.Name)
 	}
-	kinds := p.kindsWhere(func(k *Kind) bool { return k.Entity == s.Kind })
-	if len(kinds) == 0 {
-		return nil, fmt.Errorf("world.Each[%v]: %v has no array or pool of them; add one, or name another kind", s.Kind, p.State)
+	kinds := p.kindsWhere(func(k *Kind) bool { return k.is(s.Kind) })
+	switch {
+	case len(kinds) > 0:
+		return p.passes(kinds, s.Steps)
+	case p.isComponent(s.Kind):
+		return nil, fmt.Errorf("%s: world.Each[%v]: that is a component; name a kind, or embed world.Bundle in it if its fields are the components", s.Place, s.Kind)
 	}
-	return p.passes(kinds, s.Steps)
+	return nil, fmt.Errorf("%s: world.Each[%v]: %v has no array or pool of them; add one, or name another kind", s.Place, s.Kind, p.State)
 }
 
 func (p *planner) passes(kinds []*Kind, steps []any) (passes []Step, err error) {
@@ -92,11 +99,11 @@ func (p *planner) when(s IfStep, k *Kind) ([]Step, error) {
 
 func (p *planner) on(s OnStep, k *Kind) ([]Step, error) {
 	if s.Event == p.Input || isRound(s.Event) || isRand(s.Event) || s.Event.Kind() == reflect.Pointer {
-		return nil, fmt.Errorf("world.On[%v]: that cannot be an event, which is zeroed once handled; use world.If", s.Event)
+		return nil, fmt.Errorf("%s: world.On[%v]: that cannot be an event, which is zeroed once handled; use world.If", s.Place, s.Event)
 	}
 	event, err := p.data(s.Event, k)
 	if err != nil {
-		return nil, fmt.Errorf("world.On[%v] %w", s.Event, err)
+		return nil, fmt.Errorf("%s: world.On[%v] %w", s.Place, s.Event, err)
 	}
 	p.events[s.Event] = true
 	steps, err := p.steps(s.Steps, k)
@@ -144,7 +151,7 @@ func (p *planner) entityNeeds(fn Func) (needs []reflect.Type, ok bool) {
 }
 
 func (p *planner) everyKindWith(needs []reflect.Type, fn Func) ([]Step, error) {
-	kinds := p.kindsWhere(func(k *Kind) bool { return k.lacks(needs) == nil })
+	kinds := p.kindsWhere(func(k *Kind) bool { return len(k.lacks(needs)) == 0 })
 	if len(kinds) == 0 {
 		return nil, fmt.Errorf("%s needs an entity with %v, and no kind has them all: %s", fn.place(), needs, nearest(p.Kinds, needs))
 	}
@@ -165,16 +172,7 @@ func (p *planner) kindsWhere(match func(*Kind) bool) []*Kind {
 }
 
 func (p *planner) isComponent(t reflect.Type) bool {
-	return slices.ContainsFunc(p.Kinds, func(k *Kind) bool { return FieldOf(k.Entity, t) >= 0 })
-}
-
-func (k *Kind) lacks(components []reflect.Type) (missing []reflect.Type) {
-	for _, t := range components {
-		if FieldOf(k.Entity, t) < 0 {
-			missing = append(missing, t)
-		}
-	}
-	return missing
+	return slices.ContainsFunc(p.Kinds, func(k *Kind) bool { return k.has(t) })
 }
 
 // Walk yields the steps and all those inside them, in the order in which they are written.

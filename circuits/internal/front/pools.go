@@ -2,6 +2,7 @@ package front
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
@@ -41,12 +42,39 @@ func (p *pool) push(index *ir.Value, cells []*cell) {
 	fields := make([]*ir.Value, len(cells))
 	for i, at := range cells {
 		fields[i] = p.state.value(at)
-		if p.leaves[i].Role == plan.Event && !fields[i].Is(0) {
-			p.state.refuse(nil, "cannot prove %s: a pool's entity cannot keep an event from one pass to the next; "+
-				"handle it with a world.On in the same Each, outside any If", p.queue.Labels[i])
-		}
 	}
 	p.state.graph.Push(p.queue, index, fields)
+}
+
+// raised returns an event of the entity that may not be zero. The queue has no room for one.
+func (p *pool) raised(e entity) (event reflect.Type, ok bool) {
+	for _, m := range p.kind.Components {
+		leaves := fieldOf(p.leaves, p.kind.Entity, m)
+		for i, at := range e.component(m.Type) {
+			if leaves[i].Role == plan.Event && !p.state.value(at).Is(0) {
+				return m.Type, true
+			}
+		}
+	}
+	return nil, false
+}
+
+// requireHandled refuses a pass that may leave an event raised, at the last of its systems that can write it.
+func (p *pool) requireHandled(self entity, steps []plan.Step) {
+	event, ok := p.raised(self)
+	if !ok {
+		return
+	}
+	s, writes := p.state, func(arg plan.Arg) bool { return arg.Type == reflect.PointerTo(event) }
+	for step := range plan.Walk(steps) {
+		if call, ok := step.(*plan.Call); ok && slices.ContainsFunc(call.Args, writes) {
+			if system, err := s.source.function(call.Func.Package, call.Func.Name); err == nil {
+				s.running = system
+			}
+		}
+	}
+	s.refuse(nil, "cannot prove %s: it raises %v, and an entity of the pool %s cannot keep an event from one pass to the next; "+
+		"put a world.On[%[2]v] after it in the same world.Each, where no world.If can skip it", name(s.running.object), event, p.kind.Name)
 }
 
 func (p *pool) pop(index *ir.Value, into []*cell) {
@@ -87,6 +115,7 @@ func (p *pool) pass(steps []plan.Step) {
 			self := entity{kind: p.kind, cells: s.allocate(blank(len(p.queue.Fields)))}
 			p.pop(ir.Sub(s.value(end), s.value(left)), self.cells)
 			s.then(s.steps(steps, self), func() flow {
+				p.requireHandled(self, steps)
 				p.push(ir.Add(s.value(end), s.value(kept)), self.cells)
 				s.write(kept, ir.Add(s.value(kept), ir.Int(1)))
 				return flow{}
@@ -103,21 +132,25 @@ func (p *pool) pass(steps []plan.Step) {
 // A spawner is a system's world.Spawner. Its entities join the pool at once, which the system cannot tell.
 type spawner struct {
 	*pool
-	bundle reflect.Type
+	arg plan.Arg
 }
 
 func (sp *spawner) full() *ir.Value {
 	return sp.state.graph.AtLeast(sp.state.value(sp.length()), ir.Int(int64(sp.kind.Count)))
 }
 
-func (sp *spawner) add(bundle []slot) {
+func (sp *spawner) add(given []slot) {
 	s := sp.state
 	s.when(ir.Not(sp.full()), func() flow {
 		spawned := entity{kind: sp.kind, cells: s.allocate(blank(len(sp.queue.Fields)))}
-		for field := range sp.bundle.Fields() {
-			for i, at := range spawned.component(field.Type) {
-				s.write(at, fieldOf(bundle, sp.bundle, field.Index[0])[i].value)
+		for _, m := range sp.arg.Spawned {
+			for i, at := range spawned.component(m.Type) {
+				s.write(at, fieldOf(given, plan.SpawnedType(sp.arg.Type), m)[i].value)
 			}
+		}
+		if event, ok := sp.raised(spawned); ok {
+			s.refuse(nil, "cannot prove %s: it spawns an entity with %v raised, and the pool %s cannot hold an event; "+
+				"spawn it with an ordinary component, and raise the event in the world.Each that handles it", name(s.running.object), event, sp.kind.Name)
 		}
 		sp.push(sp.end(), spawned.cells)
 		s.write(sp.length(), ir.Add(s.value(sp.length()), ir.Int(1)))

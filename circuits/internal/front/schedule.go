@@ -139,7 +139,7 @@ func (s *state) call(call *plan.Call, self, other entity) []slot {
 		case plan.View:
 			args = append(args, s.view(arg.Type, other)...)
 		case plan.Spawner:
-			args = append(args, slot{ref: &ref{spawner: &spawner{s.pools[arg.Pool], plan.Bundle(arg.Type)}}})
+			args = append(args, slot{ref: &ref{spawner: &spawner{s.pools[arg.Pool], arg}}})
 		default:
 			args = append(args, s.as(arg.Type, s.data(arg, self))...)
 		}
@@ -163,7 +163,7 @@ func (s *state) data(arg plan.Arg, self entity) []*cell {
 }
 
 func (e entity) component(t reflect.Type) []*cell {
-	return fieldOf(e.cells, e.kind.Entity, plan.FieldOf(e.kind.Entity, t))
+	return fieldOf(e.cells, e.kind.Entity, e.kind.Component(t))
 }
 
 // as returns a copy of the cells, or a pointer to them if t is one.

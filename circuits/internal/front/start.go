@@ -54,14 +54,21 @@ func leavesBefore(owner reflect.Type, field int) (n int) {
 	return n
 }
 
-// fieldOf returns the part of a struct's leaves that is one of its fields.
-func fieldOf[L any](leaves []L, owner reflect.Type, field int) []L {
-	return leaves[leavesBefore(owner, field):leavesBefore(owner, field+1)]
+// firstLeaf returns the index of a member's first leaf among those of its owner.
+func firstLeaf(owner reflect.Type, m plan.Member) (n int) {
+	for _, i := range m.Index {
+		n, owner = n+leavesBefore(owner, i), owner.Field(i).Type
+	}
+	return n
+}
+
+// fieldOf returns the part of a struct's leaves that is one of its members.
+func fieldOf[L any](leaves []L, owner reflect.Type, m plan.Member) []L {
+	return leaves[firstLeaf(owner, m):][:leafCount(m.Type)]
 }
 
 // roundField returns the index among the leaves of one of the world.Round's fields.
 func roundField(p *plan.Plan, name string) int {
-	round := p.State.Field(p.Round).Type
-	field, _ := round.FieldByName(name)
-	return leavesBefore(p.State, p.Round) + leavesBefore(round, field.Index[0])
+	field, _ := p.Round.Type.FieldByName(name)
+	return firstLeaf(p.State, p.Round) + leavesBefore(p.Round.Type, field.Index[0])
 }

@@ -67,24 +67,37 @@ func (g *generator) invoke(b *block, c *plan.Call, in scope, other *plan.Kind) {
 // openSpawner declares a spawner whose room is on the stack, and returns its name.
 func (g *generator) openSpawner(b *block, arg plan.Arg) string {
 	room, spawner := g.claim("room"), g.claim("spawner")
-	b.line("var %s [%d]%s", room, arg.Pool.Count, g.typeName(plan.Bundle(arg.Type)))
+	b.line("var %s [%d]%s", room, arg.Pool.Count, g.typeName(plan.SpawnedType(arg.Type)))
 	b.line("%s := %s(%s[:%s.Room()])", spawner, g.world("NewSpawner"), room, g.resource(arg.Pool.Field))
 	return spawner
 }
 
 func (g *generator) spawn(b *block, arg plan.Arg, spawner string) {
-	bundle, entity := plan.Bundle(arg.Type), arg.Pool.Entity
-	var fields []string
-	for i := range bundle.NumField() {
-		to := plan.FieldOf(entity, bundle.Field(i).Type)
-		fields = append(fields, fmt.Sprintf("%s: %s.%s", g.fieldName(entity, to), g.o, g.fieldName(bundle, i)))
-	}
-	if fields == nil {
+	if arg.Spawned == nil {
 		b.line("for range %s.Added() {", spawner)
 	} else {
 		b.line("for _, %s := range %s.Added() {", g.o, spawner)
 	}
-	b.line("%s.Add(%s{%s})\n}", g.resource(arg.Pool.Field), g.typeName(entity), strings.Join(fields, ", "))
+	b.line("%s.Add(%s)\n}", g.resource(arg.Pool.Field), g.literal(arg, arg.Pool.Entity, nil))
+}
+
+// literal returns a spawned entity, or the bundle of type t that an index leads to in one.
+func (g *generator) literal(arg plan.Arg, t reflect.Type, index []int) string {
+	var fields []string
+	done := map[int]bool{}
+	for _, from := range arg.Spawned {
+		to, depth := arg.Pool.Component(from.Type).Index, len(index)
+		if len(to) <= depth || !slices.Equal(to[:depth], index) || done[to[depth]] {
+			continue
+		}
+		done[to[depth]] = true
+		value := g.o + "." + g.memberName(plan.SpawnedType(arg.Type), from)
+		if len(to) > depth+1 {
+			value = g.literal(arg, t.Field(to[depth]).Type, to[:depth+1])
+		}
+		fields = append(fields, g.fieldName(t, to[depth])+": "+value)
+	}
+	return fmt.Sprintf("%s{%s}", g.typeName(t), strings.Join(fields, ", "))
 }
 
 // call returns a call's expression.
@@ -112,7 +125,7 @@ func (g *generator) data(arg plan.Arg, in scope) string {
 		return g.resource(arg.Field)
 	}
 	g.usedEntity = true
-	return g.e + "." + g.fieldName(in.kind.Entity, arg.Field)
+	return g.e + "." + g.memberName(in.kind.Entity, arg.Field)
 }
 
 func (g *generator) id(k *plan.Kind, index string) string {
@@ -126,7 +139,7 @@ func (g *generator) column(arg plan.Arg) string {
 	players := g.plan.Kinds[0]
 	items := make([]string, players.Count)
 	for seat := range items {
-		items[seat] = fmt.Sprintf("%s[%d].%s", g.resource(players.Field), seat, g.fieldName(players.Entity, arg.Field))
+		items[seat] = fmt.Sprintf("%s[%d].%s", g.resource(players.Field), seat, g.memberName(players.Entity, arg.Field))
 	}
 	return fmt.Sprintf("[]%s{%s}[:%s]", g.typeName(arg.Type.Elem()), strings.Join(items, ", "), g.players())
 }
@@ -153,7 +166,7 @@ func (g *generator) view(v view) string {
 		if t := v.of.Field(i).Type; plan.IsOther(t) {
 			b.line("%s: %s{ID: %s},", g.fieldName(v.of, i), g.world("Other"), g.id(v.kind, g.j))
 		} else {
-			from := g.fieldName(v.kind.Entity, plan.FieldOf(v.kind.Entity, plan.Pointee(t)))
+			from := g.memberName(v.kind.Entity, v.kind.Component(plan.Pointee(t)))
 			b.line("%s: %s%s.%s,", g.fieldName(v.of, i), address(t), g.o, from)
 		}
 	}

@@ -85,6 +85,15 @@ func (n *names) fieldName(owner reflect.Type, i int) string {
 	return f.Name
 }
 
+// memberName spells out the bundles on the way to a member, since its bare name might select another field.
+func (n *names) memberName(owner reflect.Type, m plan.Member) string {
+	var names []string
+	for _, i := range m.Index {
+		names, owner = append(names, n.fieldName(owner, i)), owner.Field(i).Type
+	}
+	return strings.Join(names, ".")
+}
+
 // typeArgument matches a named type in the brackets of a generic type's name, where it has its full path.
 var typeArgument = regexp.MustCompile(`([\pL\pN_./~%-]+)\.([\pL\pN_]+)`)
 

@@ -78,7 +78,7 @@ func generate(p *plan.Plan, n *names, fingerprint string) string {
 	b.line("func (%s *%s) Step(%s []%s) {", g.s, g.typeName(p.State), g.inputs, g.typeName(p.Input))
 	b.line("%s.Tick++", g.resource(p.Round))
 	b.line("for %s := range %s {", g.i, g.seated(players))
-	b.line("%s[%s].%s = %s[%[2]s]", g.resource(players.Field), g.i, g.fieldName(players.Entity, p.Seat), g.inputs)
+	b.line("%s[%s].%s = %s[%[2]s]", g.resource(players.Field), g.i, g.memberName(players.Entity, p.Seat), g.inputs)
 	b.line("}")
 	g.steps(&b, p.Steps, scope{})
 	b.line("}")
@@ -192,4 +192,4 @@ func (g *generator) seated(k *plan.Kind) string {
 
 func (g *generator) players() string { return g.resource(g.plan.Round) + ".Players" }
 
-func (g *generator) resource(field int) string { return g.s + "." + g.fieldName(g.plan.State, field) }
+func (g *generator) resource(m plan.Member) string { return g.s + "." + g.memberName(g.plan.State, m) }

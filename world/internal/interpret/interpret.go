@@ -17,6 +17,7 @@ type frame struct {
 }
 
 type entity struct {
+	kind  *plan.Kind
 	value reflect.Value
 	id    int // 0 in a pool
 }
@@ -24,12 +25,12 @@ type entity struct {
 // Tick runs one tick on a pointer to a state, with a slice of each seated player's input.
 func Tick(p *plan.Plan, state, inputs any) {
 	f := &frame{plan: p, state: reflect.ValueOf(state).Elem()}
-	round := field(f.state, p.Round)
+	round := member(f.state, p.Round)
 	tick := round.FieldByName("Tick")
 	tick.SetInt(tick.Int() + 1)
 	f.players = int(round.FieldByName("Players").Int())
 	for seat := range f.players {
-		field(f.entity(p.Kinds[0], seat).value, p.Seat).Set(reflect.ValueOf(inputs).Index(seat))
+		member(f.entity(p.Kinds[0], seat).value, p.Seat).Set(reflect.ValueOf(inputs).Index(seat))
 	}
 	f.run(p.Steps)
 }
@@ -90,7 +91,7 @@ func (f *frame) call(c *plan.Call, other entity) bool {
 	results := c.Func.Value.Call(args)
 	for i, arg := range c.Args {
 		if arg.Source == plan.Spawner {
-			f.spawn(arg.Pool, args[i])
+			f.spawn(arg, args[i])
 		}
 	}
 	return len(results) > 0 && results[0].Bool()
@@ -103,7 +104,7 @@ func (f *frame) argument(arg plan.Arg, other entity) reflect.Value {
 	case plan.Column:
 		column := reflect.MakeSlice(arg.Type, f.players, f.players)
 		for seat := range f.players {
-			column.Index(seat).Set(field(f.entity(f.plan.Kinds[0], seat).value, arg.Field))
+			column.Index(seat).Set(member(f.entity(f.plan.Kinds[0], seat).value, arg.Field))
 		}
 		return column
 	case plan.View:
@@ -119,9 +120,9 @@ func (f *frame) argument(arg plan.Arg, other entity) reflect.Value {
 
 func (f *frame) data(arg plan.Arg) reflect.Value {
 	if arg.Source == plan.Resource {
-		return field(f.state, arg.Field)
+		return member(f.state, arg.Field)
 	}
-	return field(f.self.value, arg.Field)
+	return member(f.self.value, arg.Field)
 }
 
 func view(t reflect.Type, of entity) reflect.Value {
@@ -130,20 +131,20 @@ func view(t reflect.Type, of entity) reflect.Value {
 		if slot := field(v, i); plan.IsOther(slot.Type()) {
 			slot.Field(0).SetInt(int64(of.id))
 		} else {
-			slot.Set(as(slot.Type(), component(of.value, plan.Pointee(slot.Type()))))
+			slot.Set(as(slot.Type(), of.component(plan.Pointee(slot.Type()))))
 		}
 	}
 	return v
 }
 
 // spawn moves what a spawner holds into its pool.
-func (f *frame) spawn(k *plan.Kind, spawner reflect.Value) {
+func (f *frame) spawn(arg plan.Arg, spawner reflect.Value) {
 	room, added := field(spawner.Elem(), 0), int(spawner.Elem().Field(1).Int())
 	for i := range added {
-		bundle, length := room.Index(i), field(field(f.state, k.Field), 0)
-		e := f.entity(k, int(length.Int())).value
-		for j := range bundle.NumField() {
-			component(e, bundle.Field(j).Type()).Set(field(bundle, j))
+		length := field(member(f.state, arg.Pool.Field), 0)
+		e := f.entity(arg.Pool, int(length.Int()))
+		for _, m := range arg.Spawned {
+			e.component(m.Type).Set(member(room.Index(i), m))
 		}
 		length.SetInt(length.Int() + 1)
 	}
@@ -155,7 +156,7 @@ type pool interface {
 	Remove(i int)
 }
 
-func (f *frame) pool(k *plan.Kind) pool { return field(f.state, k.Field).Addr().Interface().(pool) }
+func (f *frame) pool(k *plan.Kind) pool { return member(f.state, k.Field).Addr().Interface().(pool) }
 
 func (f *frame) len(k *plan.Kind) int {
 	switch {
@@ -169,18 +170,18 @@ func (f *frame) len(k *plan.Kind) int {
 
 func (f *frame) entity(k *plan.Kind, i int) entity {
 	if k.Pool {
-		return entity{value: field(field(f.state, k.Field), 1).Index(i)}
+		return entity{kind: k, value: field(member(f.state, k.Field), 1).Index(i)}
 	}
-	return entity{field(f.state, k.Field).Index(i), k.First + i}
+	return entity{k, member(f.state, k.Field).Index(i), k.First + i}
 }
 
-func component(entity reflect.Value, t reflect.Type) reflect.Value {
-	return field(entity, plan.FieldOf(entity.Type(), t))
-}
+func (e entity) component(t reflect.Type) reflect.Value { return member(e.value, e.kind.Component(t)) }
+
+func member(owner reflect.Value, m plan.Member) reflect.Value { return field(owner, m.Index...) }
 
 // field returns a struct's field, writable even if it is not exported.
-func field(v reflect.Value, i int) reflect.Value {
-	f := v.Field(i)
+func field(v reflect.Value, index ...int) reflect.Value {
+	f := v.FieldByIndex(index)
 	return reflect.NewAt(f.Type(), f.Addr().UnsafePointer()).Elem()
 }
 

@@ -10,7 +10,7 @@ import (
 )
 
 // TickFingerprint identifies the definition that Step was generated from.
-func (*State) TickFingerprint() string { return "a949a129f6a886f445ac9b7f7a262506" }
+func (*State) TickFingerprint() string { return "0b169ddb4ccc543247597720a7ff1ede" }
 
 // Step runs one tick, with an input for each seat taken.
 func (s2 *State) Step(inputs []Input) {
@@ -30,8 +30,8 @@ func (s2 *State) Step(inputs []Input) {
 	s2.pass10OverCats()
 	s2.pass11OverMice()
 	s2.pass12OverDogs()
-	room(&s2.Trail, s2.Round)
-	census(&s2.Trail, []Heat{s2.Keepers[0].Heat, s2.Keepers[1].Heat, s2.Keepers[2].Heat, s2.Keepers[3].Heat}[:s2.Round.Players])
+	room(&s2.Grounds.Trail, s2.Round)
+	census(&s2.Grounds.Trail, []Heat{s2.Keepers[0].Warmed.Heat, s2.Keepers[1].Warmed.Heat, s2.Keepers[2].Warmed.Heat, s2.Keepers[3].Warmed.Heat}[:s2.Round.Players])
 	s2.pass13OverKeepers()
 	s2.pass14OverCats()
 	s2.pass15OverDogs()
@@ -42,16 +42,27 @@ func (s2 *State) Step(inputs []Input) {
 	s2.pass20OverDogs()
 	s2.pass21OverCats()
 	s2.pass22OverDogs()
-	s2.pass23OverMice()
-	s2.pass24OverFleas()
+	s2.pass23OverCats()
+	s2.pass24OverMice()
+	s2.pass25OverDogs()
+	if lucky(&s2.Grounds.Trail) {
+		var room12 [4]stray
+		spawner11 := world.NewSpawner(room12[:s2.Grounds.kennel.Mice.Room()])
+		adopt(s2.Grounds.Trail, &spawner11)
+		for _, o2 := range spawner11.Added() {
+			s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.Furry.Fur, Age: o2.Furry.Age}}})
+		}
+	}
+	s2.pass26OverMice()
+	s2.pass27OverFleas()
 	partsv.Ring(&s2.Bell, s2.Round)
 	if s2.Bell != (partsv.Bell{}) {
 		partsv.Count(&s2.Tally)
 		s2.Bell = partsv.Bell{}
 	}
-	flag(&s2.Flags, s2.Trail)
+	flag(&s2.Flags, s2.Grounds.Trail)
 	if s2.Flags.Set != ([2]uint8{}) {
-		o(&s2.Trail)
+		o(&s2.Grounds.Trail)
 		s2.Flags = Flags{}
 	}
 }
@@ -59,79 +70,79 @@ func (s2 *State) Step(inputs []Input) {
 func (s2 *State) pass1OverKeepers() {
 	for i2 := range s2.Keepers[:s2.Round.Players] {
 		e2 := &s2.Keepers[i2]
-		s(&e2.Heat, e2.Input)
+		s(&e2.Warmed.Heat, e2.Input)
 	}
 }
 
 func (s2 *State) pass2OverKeepers() {
 	for i2 := range s2.Keepers[:s2.Round.Players] {
-		e(&s2.Trail, world.ID(1+i2))
+		e(&s2.Grounds.Trail, world.ID(1+i2))
 	}
 }
 
 func (s2 *State) pass3OverCats() {
 	for i2 := range s2.Cats {
-		e(&s2.Trail, world.ID(5+i2))
+		e(&s2.Grounds.Trail, world.ID(5+i2))
 	}
 }
 
 func (s2 *State) pass4OverMice() {
-	for i2 := 0; i2 < s2.Mice.Len(); i2++ {
-		e(&s2.Trail, world.None)
+	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
+		e(&s2.Grounds.Trail, world.None)
 	}
 }
 
 func (s2 *State) pass5OverDogs() {
-	for i2 := range s2.dogs {
-		e(&s2.Trail, world.ID(7+i2))
+	for i2 := range s2.Grounds.kennel.dogs {
+		e(&s2.Grounds.Trail, world.ID(7+i2))
 	}
 }
 
 func (s2 *State) pass6OverFleas() {
 	for i2 := 0; i2 < s2.Fleas.Len(); i2++ {
-		e(&s2.Trail, world.None)
+		e(&s2.Grounds.Trail, world.None)
 	}
 }
 
 func (s2 *State) pass7OverKeepers() {
 	for i2 := range s2.Keepers[:s2.Round.Players] {
 		e2 := &s2.Keepers[i2]
-		i(&s2.Trail, e2.Heat)
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
 }
 
 func (s2 *State) pass8OverCats() {
 	for i2 := range s2.Cats {
 		e2 := &s2.Cats[i2]
-		i(&s2.Trail, e2.Heat)
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
 }
 
 func (s2 *State) pass9OverDogs() {
-	for i2 := range s2.dogs {
-		e2 := &s2.dogs[i2]
-		i(&s2.Trail, e2.Heat)
+	for i2 := range s2.Grounds.kennel.dogs {
+		e2 := &s2.Grounds.kennel.dogs[i2]
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
 }
 
 func (s2 *State) pass10OverCats() {
 	for i2 := range s2.Cats {
 		e2 := &s2.Cats[i2]
-		j(&s2.Trail, &e2.Fur)
+		j(&s2.Grounds.Trail, &e2.Furry.Fur)
 	}
 }
 
 func (s2 *State) pass11OverMice() {
-	for i2 := 0; i2 < s2.Mice.Len(); i2++ {
-		e2 := s2.Mice.At(i2)
-		j(&s2.Trail, &e2.Fur)
+	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
+		e2 := s2.Grounds.kennel.Mice.At(i2)
+		j(&s2.Grounds.Trail, &e2.rodent.Furry.Fur)
 	}
 }
 
 func (s2 *State) pass12OverDogs() {
-	for i2 := range s2.dogs {
-		e2 := &s2.dogs[i2]
-		j(&s2.Trail, &e2.Fur)
+	for i2 := range s2.Grounds.kennel.dogs {
+		e2 := &s2.Grounds.kennel.dogs[i2]
+		j(&s2.Grounds.Trail, &e2.Furry.Fur)
 	}
 }
 
@@ -140,14 +151,14 @@ func (s2 *State) pass13OverKeepers() {
 		e2 := &s2.Keepers[i2]
 		for j2 := range s2.Keepers[:s2.Round.Players] {
 			if j2 != i2 {
-				share(e2.Heat, s2.viewWarmInKeepers(j2))
+				share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
 			}
 		}
 		for j2 := range s2.Cats {
-			share(e2.Heat, s2.viewWarmInCats(j2))
+			share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
 		}
-		for j2 := range s2.dogs {
-			share(e2.Heat, s2.viewWarmInDogs(j2))
+		for j2 := range s2.Grounds.kennel.dogs {
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
 		}
 	}
 }
@@ -156,7 +167,7 @@ func (s2 *State) viewWarmInKeepers(j2 int) warm {
 	o2 := &s2.Keepers[j2]
 	return warm{
 		Other: world.Other{ID: world.ID(1 + j2)},
-		heat:  &o2.Heat,
+		heat:  &o2.Warmed.Heat,
 	}
 }
 
@@ -164,15 +175,15 @@ func (s2 *State) viewWarmInCats(j2 int) warm {
 	o2 := &s2.Cats[j2]
 	return warm{
 		Other: world.Other{ID: world.ID(5 + j2)},
-		heat:  &o2.Heat,
+		heat:  &o2.Warmed.Heat,
 	}
 }
 
 func (s2 *State) viewWarmInDogs(j2 int) warm {
-	o2 := &s2.dogs[j2]
+	o2 := &s2.Grounds.kennel.dogs[j2]
 	return warm{
 		Other: world.Other{ID: world.ID(7 + j2)},
-		heat:  &o2.Heat,
+		heat:  &o2.Warmed.Heat,
 	}
 }
 
@@ -180,31 +191,31 @@ func (s2 *State) pass14OverCats() {
 	for i2 := range s2.Cats {
 		e2 := &s2.Cats[i2]
 		for j2 := range s2.Keepers[:s2.Round.Players] {
-			share(e2.Heat, s2.viewWarmInKeepers(j2))
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
 		}
 		for j2 := range s2.Cats {
 			if j2 != i2 {
-				share(e2.Heat, s2.viewWarmInCats(j2))
+				share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
 			}
 		}
-		for j2 := range s2.dogs {
-			share(e2.Heat, s2.viewWarmInDogs(j2))
+		for j2 := range s2.Grounds.kennel.dogs {
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
 		}
 	}
 }
 
 func (s2 *State) pass15OverDogs() {
-	for i2 := range s2.dogs {
-		e2 := &s2.dogs[i2]
+	for i2 := range s2.Grounds.kennel.dogs {
+		e2 := &s2.Grounds.kennel.dogs[i2]
 		for j2 := range s2.Keepers[:s2.Round.Players] {
-			share(e2.Heat, s2.viewWarmInKeepers(j2))
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
 		}
 		for j2 := range s2.Cats {
-			share(e2.Heat, s2.viewWarmInCats(j2))
+			share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
 		}
-		for j2 := range s2.dogs {
+		for j2 := range s2.Grounds.kennel.dogs {
 			if j2 != i2 {
-				share(e2.Heat, s2.viewWarmInDogs(j2))
+				share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
 			}
 		}
 	}
@@ -214,15 +225,15 @@ func (s2 *State) pass16OverCats() {
 	for i2 := range s2.Cats {
 		e2 := &s2.Cats[i2]
 		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInKeepers(j2))
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(j2))
 		}
 		for j2 := range s2.Cats {
 			if j2 != i2 {
-				meet(&s2.Trail, e2.Fur, s2.viewAnyoneInCats(j2))
+				meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(j2))
 			}
 		}
-		for j2 := range s2.dogs {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInDogs(j2))
+		for j2 := range s2.Grounds.kennel.dogs {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(j2))
 		}
 	}
 }
@@ -246,32 +257,32 @@ func (s2 *State) viewAnyoneInDogs(j2 int) anyone {
 }
 
 func (s2 *State) pass17OverMice() {
-	for i2 := 0; i2 < s2.Mice.Len(); i2++ {
-		e2 := s2.Mice.At(i2)
+	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
+		e2 := s2.Grounds.kennel.Mice.At(i2)
 		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInKeepers(j2))
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(j2))
 		}
 		for j2 := range s2.Cats {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInCats(j2))
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInCats(j2))
 		}
-		for j2 := range s2.dogs {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInDogs(j2))
+		for j2 := range s2.Grounds.kennel.dogs {
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInDogs(j2))
 		}
 	}
 }
 
 func (s2 *State) pass18OverDogs() {
-	for i2 := range s2.dogs {
-		e2 := &s2.dogs[i2]
+	for i2 := range s2.Grounds.kennel.dogs {
+		e2 := &s2.Grounds.kennel.dogs[i2]
 		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInKeepers(j2))
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(j2))
 		}
 		for j2 := range s2.Cats {
-			meet(&s2.Trail, e2.Fur, s2.viewAnyoneInCats(j2))
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(j2))
 		}
-		for j2 := range s2.dogs {
+		for j2 := range s2.Grounds.kennel.dogs {
 			if j2 != i2 {
-				meet(&s2.Trail, e2.Fur, s2.viewAnyoneInDogs(j2))
+				meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(j2))
 			}
 		}
 	}
@@ -279,14 +290,14 @@ func (s2 *State) pass18OverDogs() {
 
 func (s2 *State) pass19OverCats() {
 	for i2 := range s2.Cats {
-		if lucky(&s2.Trail) {
+		if lucky(&s2.Grounds.Trail) {
 			var room2 [4]litter
-			spawner := world.NewSpawner(room2[:s2.Mice.Room()])
+			spawner := world.NewSpawner(room2[:s2.Grounds.kennel.Mice.Room()])
 			var room3 [6]struct{ Bite }
 			spawner2 := world.NewSpawner(room3[:s2.Fleas.Room()])
 			breed(&s2.Rand, &spawner, &spawner2)
 			for _, o2 := range spawner.Added() {
-				s2.Mice.Add(Mouse{Fur: o2.fur})
+				s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
 			}
 			for _, o2 := range spawner2.Added() {
 				s2.Fleas.Add(struct {
@@ -295,7 +306,7 @@ func (s2 *State) pass19OverCats() {
 				}{Bite: o2.Bite})
 			}
 		}
-		if lucky(&s2.Trail) {
+		if lucky(&s2.Grounds.Trail) {
 			for j2 := range s2.Keepers[:s2.Round.Players] {
 				var room4 [6]struct{ Bite }
 				spawner3 := world.NewSpawner(room4[:s2.Fleas.Room()])
@@ -320,7 +331,7 @@ func (s2 *State) pass19OverCats() {
 					}
 				}
 			}
-			for j2 := range s2.dogs {
+			for j2 := range s2.Grounds.kennel.dogs {
 				var room6 [6]struct{ Bite }
 				spawner5 := world.NewSpawner(room6[:s2.Fleas.Room()])
 				infest(s2.viewWarmInDogs(j2), &spawner5)
@@ -336,15 +347,15 @@ func (s2 *State) pass19OverCats() {
 }
 
 func (s2 *State) pass20OverDogs() {
-	for i2 := range s2.dogs {
-		if lucky(&s2.Trail) {
+	for i2 := range s2.Grounds.kennel.dogs {
+		if lucky(&s2.Grounds.Trail) {
 			var room7 [4]litter
-			spawner6 := world.NewSpawner(room7[:s2.Mice.Room()])
+			spawner6 := world.NewSpawner(room7[:s2.Grounds.kennel.Mice.Room()])
 			var room8 [6]struct{ Bite }
 			spawner7 := world.NewSpawner(room8[:s2.Fleas.Room()])
 			breed(&s2.Rand, &spawner6, &spawner7)
 			for _, o2 := range spawner6.Added() {
-				s2.Mice.Add(Mouse{Fur: o2.fur})
+				s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
 			}
 			for _, o2 := range spawner7.Added() {
 				s2.Fleas.Add(struct {
@@ -353,7 +364,7 @@ func (s2 *State) pass20OverDogs() {
 				}{Bite: o2.Bite})
 			}
 		}
-		if lucky(&s2.Trail) {
+		if lucky(&s2.Grounds.Trail) {
 			for j2 := range s2.Keepers[:s2.Round.Players] {
 				var room9 [6]struct{ Bite }
 				spawner8 := world.NewSpawner(room9[:s2.Fleas.Room()])
@@ -376,7 +387,7 @@ func (s2 *State) pass20OverDogs() {
 					}{Bite: o2.Bite})
 				}
 			}
-			for j2 := range s2.dogs {
+			for j2 := range s2.Grounds.kennel.dogs {
 				if j2 != i2 {
 					var room11 [6]struct{ Bite }
 					spawner10 := world.NewSpawner(room11[:s2.Fleas.Room()])
@@ -395,77 +406,98 @@ func (s2 *State) pass20OverDogs() {
 
 func (s2 *State) pass21OverCats() {
 	for range s2.Cats {
-		o(&s2.Trail)
+		o(&s2.Grounds.Trail)
 	}
 }
 
 func (s2 *State) pass22OverDogs() {
-	for range s2.dogs {
-		o(&s2.Trail)
+	for range s2.Grounds.kennel.dogs {
+		o(&s2.Grounds.Trail)
 	}
 }
 
-func (s2 *State) pass23OverMice() {
+func (s2 *State) pass23OverCats() {
+	for i2 := range s2.Cats {
+		e2 := &s2.Cats[i2]
+		grow(&s2.Grounds.Trail, &e2.Furry.Age)
+	}
+}
+
+func (s2 *State) pass24OverMice() {
+	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
+		e2 := s2.Grounds.kennel.Mice.At(i2)
+		grow(&s2.Grounds.Trail, &e2.rodent.Furry.Age)
+	}
+}
+
+func (s2 *State) pass25OverDogs() {
+	for i2 := range s2.Grounds.kennel.dogs {
+		e2 := &s2.Grounds.kennel.dogs[i2]
+		grow(&s2.Grounds.Trail, &e2.Furry.Age)
+	}
+}
+
+func (s2 *State) pass26OverMice() {
 entities:
-	for i2 := 0; i2 < s2.Mice.Len(); i2++ {
-		e2 := s2.Mice.At(i2)
-		o(&s2.Trail)
-		var room12 [6]struct{ Bite }
-		spawner11 := world.NewSpawner(room12[:s2.Fleas.Room()])
-		fate := shed(e2.Fur, &spawner11)
-		for _, o2 := range spawner11.Added() {
+	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
+		e2 := s2.Grounds.kennel.Mice.At(i2)
+		o(&s2.Grounds.Trail)
+		var room13 [6]struct{ Bite }
+		spawner12 := world.NewSpawner(room13[:s2.Fleas.Room()])
+		fate := shed(e2.rodent.Furry.Fur, &spawner12)
+		for _, o2 := range spawner12.Added() {
 			s2.Fleas.Add(struct {
 				Bite `range:"N=0..4294967295"`
 				poke
 			}{Bite: o2.Bite})
 		}
 		if fate == world.Remove {
-			s2.Mice.Remove(i2)
+			s2.Grounds.kennel.Mice.Remove(i2)
 			i2--
 			continue entities
 		}
-		raise(&s2.Alarm, s2.Trail)
-		if bool(s2.Alarm) {
+		raise(&s2.Grounds.kennel.Alarm, s2.Grounds.Trail)
+		if bool(s2.Grounds.kennel.Alarm) {
 			for j2 := range s2.Keepers[:s2.Round.Players] {
-				if hunt(&s2.Trail, e2.Fur, s2.viewWarmInKeepers(j2)) == world.Remove {
-					s2.Alarm = false
-					s2.Mice.Remove(i2)
+				if hunt(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewWarmInKeepers(j2)) == world.Remove {
+					s2.Grounds.kennel.Alarm = false
+					s2.Grounds.kennel.Mice.Remove(i2)
 					i2--
 					continue entities
 				}
 			}
 			for j2 := range s2.Cats {
-				if hunt(&s2.Trail, e2.Fur, s2.viewWarmInCats(j2)) == world.Remove {
-					s2.Alarm = false
-					s2.Mice.Remove(i2)
+				if hunt(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewWarmInCats(j2)) == world.Remove {
+					s2.Grounds.kennel.Alarm = false
+					s2.Grounds.kennel.Mice.Remove(i2)
 					i2--
 					continue entities
 				}
 			}
-			for j2 := range s2.dogs {
-				if hunt(&s2.Trail, e2.Fur, s2.viewWarmInDogs(j2)) == world.Remove {
-					s2.Alarm = false
-					s2.Mice.Remove(i2)
+			for j2 := range s2.Grounds.kennel.dogs {
+				if hunt(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewWarmInDogs(j2)) == world.Remove {
+					s2.Grounds.kennel.Alarm = false
+					s2.Grounds.kennel.Mice.Remove(i2)
 					i2--
 					continue entities
 				}
 			}
-			j(&s2.Trail, &e2.Fur)
-			s2.Alarm = false
+			j(&s2.Grounds.Trail, &e2.rodent.Furry.Fur)
+			s2.Grounds.kennel.Alarm = false
 		}
-		if lucky(&s2.Trail) {
-			j(&s2.Trail, &e2.Fur)
+		if lucky(&s2.Grounds.Trail) {
+			j(&s2.Grounds.Trail, &e2.rodent.Furry.Fur)
 		}
 	}
 }
 
-func (s2 *State) pass24OverFleas() {
+func (s2 *State) pass27OverFleas() {
 entities:
 	for i2 := 0; i2 < s2.Fleas.Len(); i2++ {
 		e2 := s2.Fleas.At(i2)
-		prod(&e2.poke, s2.Trail, e2.Bite)
+		prod(&e2.poke, s2.Grounds.Trail, e2.Bite)
 		if e2.poke != 0 {
-			bite(&s2.Trail, e2.Bite, e2.poke)
+			bite(&s2.Grounds.Trail, e2.Bite, e2.poke)
 			if leave(e2.poke) == world.Remove {
 				s2.Fleas.Remove(i2)
 				i2--

@@ -8,21 +8,18 @@ import (
 	"github.com/tickproof/tickproof/world"
 )
 
-// State has named and anonymous kinds, in arrays and pools.
+// State has named and anonymous kinds, in arrays, pools and bundles.
 type State struct {
 	world.Round
 	Keepers [4]struct {
 		Input
-		Heat
+		Warmed
 		poke
 	}
-	Cats  [2]Cat
-	Mice  world.Pool[Mouse, [4]Mouse]
-	dogs  [1]Cat
+	Cats [2]Cat
+	Grounds
 	Fleas world.Pool[flea, [6]flea]
 
-	Trail Trail
-	Alarm Alarm
 	Bell  parts.Bell
 	Flags Flags
 	Tally parts.Tally[parts.Mark]
@@ -54,14 +51,42 @@ type (
 	Flags struct{ Set [2]uint8 }
 	poke  uint8
 
+	// Grounds is a bundle of the state, because it embeds one.
+	Grounds struct {
+		kennel
+		Trail Trail
+	}
+	kennel struct {
+		world.Bundle
+		Mice  world.Pool[Mouse, [4]Mouse]
+		dogs  [1]Cat
+		Alarm Alarm
+	}
+	// Warmed is a bundle of every array.
+	Warmed struct {
+		Heat
+		world.Bundle
+	}
+	// Furry is a bundle of arrays and of a pool.
+	Furry struct {
+		world.Bundle
+		Fur
+		Age
+	}
+	// Age is a component of cats and mice.
+	Age struct {
+		N uint8 `range:"0..255"`
+	}
+
 	// Cat is the kind of two arrays.
 	Cat struct {
-		Heat
-		Fur
+		Warmed
+		Furry
 	}
 	// Mouse is the kind of a pool.
-	Mouse struct{ Fur }
-	flea  = struct {
+	Mouse  struct{ rodent }
+	rodent struct{ Furry }
+	flea   = struct {
 		Bite `range:"N=0..4294967295"`
 		poke
 	}
@@ -72,6 +97,7 @@ type (
 	}
 	anyone struct{ world.Other }
 	litter struct{ fur Fur }
+	stray  struct{ Furry }
 )
 
 // Game is the zoo.
@@ -80,7 +106,7 @@ var Game = world.Game[State, struct{}, Input]{
 	Tick: []world.Step{
 		s, e, i, j, room, census, share, meet,
 		world.Each[Cat](world.If(lucky, sim.Rare, breed), world.If(lucky, infest)),
-		world.Each[Cat](o),
+		[]world.Step{world.Each[Cat](o), world.Each[Furry](grow), world.If(lucky, adopt)},
 		world.Each[Mouse](o, shed, raise, world.On[Alarm](hunt, j), world.If(lucky, j)),
 		world.Each[flea](prod, world.On[poke](bite, leave)),
 		parts.Ring, world.On[parts.Bell](parts.Count),
@@ -105,6 +131,10 @@ func leave(p poke) world.Fate        { return p == 2 }
 func flag(f *Flags, t Trail)         { f.Set[1] = uint8(t.N >> 4 % 2) }
 func share(h Heat, other warm)       { other.heat.N += h.N ^ uint32(other.ID) }
 func meet(t *Trail, _ Fur, a anyone) { t.add(uint32(a.ID)) }
+
+func grow(t *Trail, a *Age) { a.N++; t.add(uint32(a.N)) }
+
+func adopt(t Trail, mice *world.Spawner[stray]) { mice.Add(stray{Furry{Fur: Fur{t.N}, Age: Age{7}}}) }
 
 func census(t *Trail, heats []Heat) {
 	for _, h := range heats {
