@@ -2,6 +2,7 @@ package plan_test
 
 import (
 	"testing"
+	"unsafe"
 
 	"github.com/stretchr/testify/require"
 
@@ -52,6 +53,9 @@ func TestABundlesFieldsCountAsItsOwners(t *testing.T) {
 		require.Equal(t, flat.Leaves[i].Offset, bundled.Leaves[i].Offset, flat.Leaves[i].Path)
 		flat.Leaves[i].Posted = false
 	}
+	var s BundledState
+	s.wind.Speed = 9
+	require.EqualValues(t, 9, bundled.Leaves[len(bundled.Leaves)-2].Get(unsafe.Pointer(&s)))
 	require.Equal(t, summarise(flat.Leaves), summarise(bundled.Leaves))
 	require.Equal(t, flat.Fingerprint(), bundled.Fingerprint())
 }
