@@ -4,6 +4,7 @@ package main
 import (
 	"github.com/tickproof/tickproof/cli"
 	duel "github.com/tickproof/tickproof/games/duel/circuit"
+	rink "github.com/tickproof/tickproof/games/rink/circuit"
 )
 
-func main() { cli.Main(duel.Program) }
+func main() { cli.Main(duel.Program, rink.Program) }
