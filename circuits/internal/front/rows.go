@@ -46,6 +46,10 @@ func (c *compiler) outline(name string, at ast.Node, turns int, body func(again 
 	if c.starting {
 		return body(nil)
 	}
+	if at == nil { // no system pays for the call, or for passing values in and out
+		defer func(outer string) { c.graph.System = outer }(c.graph.System)
+		c.graph.System = "rows of " + name
+	}
 	r := &row{compiler: c, at: at}
 	for run := 1; ; run++ {
 		r.table, r.widening, r.grew = c.graph.BeginRow(name, turns), run < turns, false
