@@ -2,6 +2,7 @@
 //
 // `go generate` compiles a game to a [Program]; see package generate. From there:
 //
+//   - To find play that breaks a game, use [Program.Check], or package gametest in a test; for one round, [Program.CheckRound].
 //   - To size the circuit for one chunk of a round, use [Program.Circuit].
 //   - To see what a round costs, with no keys, use [Circuit.Profile].
 //   - To make or load keys, use [KeyStore.Keys].

@@ -1,11 +1,13 @@
 package circuits
 
 import (
+	"errors"
 	"fmt"
 	"maps"
 	"sync"
 
 	"github.com/tickproof/tickproof/circuits/internal/chunk"
+	"github.com/tickproof/tickproof/circuits/internal/origin"
 	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/world"
 )
@@ -14,25 +16,47 @@ import (
 // `go generate` writes one for each game, as Program in the package circuit below the game's.
 type Program struct {
 	game      world.Definition
-	evaluator func() (*chunk.Evaluator, error)
+	compiled  func() (*chunk.Evaluator, error) // fits the state and the steps
+	evaluator func() (*chunk.Evaluator, error) // and the systems' code, as far as can be told
 }
 
 // NewProgram is for generated code. It reads the compiled form only when that is first needed.
 func NewProgram(game world.Definition, compiled []byte) *Program {
-	return &Program{game, sync.OnceValues(func() (*chunk.Evaluator, error) {
-		description, err := game.Describe()
+	p, anchor := &Program{game: game}, origin.Caller(1)
+	p.compiled = sync.OnceValues(func() (*chunk.Evaluator, error) { return load(game, compiled) })
+	p.evaluator = sync.OnceValues(func() (*chunk.Evaluator, error) {
+		e, err := p.compiled()
 		if err != nil {
 			return nil, err
 		}
-		p, err := program.Parse(compiled)
-		if err != nil {
-			return nil, fmt.Errorf("%s: the generated circuit cannot be read: %w; run go generate", description.Name, err)
+		if err := origin.Verify(compiled, game, anchor); err != nil {
+			return nil, fmt.Errorf("%s: %w", e.Game.Name, stale(err))
 		}
-		if p.Fingerprint != description.Fingerprint {
-			return nil, fmt.Errorf("%s: the generated circuit is stale, since the state or the steps have changed; run go generate", description.Name)
-		}
-		return chunk.NewEvaluator(p, description), nil
-	})}
+		return e, nil
+	})
+	return p
+}
+
+func load(game world.Definition, compiled []byte) (*chunk.Evaluator, error) {
+	description, err := game.Describe()
+	if err != nil {
+		return nil, err
+	}
+	if len(compiled) == 0 {
+		return nil, fmt.Errorf("%s: its circuit is not generated yet; run `go generate ./...`", description.Name)
+	}
+	p, err := program.Parse(compiled)
+	if err != nil {
+		return nil, fmt.Errorf("%s: the generated circuit cannot be read: %w; run go generate", description.Name, err)
+	}
+	if p.Fingerprint != description.Fingerprint {
+		return nil, fmt.Errorf("%s: %w", description.Name, stale(errors.New("the state or the steps have changed")))
+	}
+	return chunk.NewEvaluator(p, description), nil
+}
+
+func stale(since error) error {
+	return fmt.Errorf("the generated circuit is stale, since %w; run go generate", since)
 }
 
 // Game returns the game.

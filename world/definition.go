@@ -14,12 +14,18 @@ type Definition interface {
 	// Setup returns the setup of a match's round, counted from 0, as a JSON object.
 	Setup(round int) (json.RawMessage, error)
 
+	// RandomSetup returns a legal setup: one of the game's own, with some values changed.
+	RandomSetup(seed uint64) (json.RawMessage, error)
+
 	// Boot returns a round at tick 0.
 	Boot(setup json.RawMessage, players int, seed uint32) (Machine, error)
 
 	// Load returns a transcript's round at tick 0, and a row of inputs for each of its
 	// ticks as [Machine.Step] takes them, with the missing ones filled in.
 	Load(transcript *sim.Transcript) (Machine, [][]int64, error)
+
+	// Record is the reverse of Load. The transcript has no state hashes.
+	Record(setup json.RawMessage, players int, seed uint32, rows [][]int64) (*sim.Transcript, error)
 
 	// PlayBots plays a round to its end with a bot in every seat. The same arguments
 	// give the same transcript, which has state hashes.
@@ -31,6 +37,13 @@ type Machine interface {
 	// Step runs one tick. The row has the values of [Description.Input] for each
 	// seat in turn. An empty seat's are each field's minimum.
 	Step(row []int64)
+
+	// Clone returns a snapshot of the round, which goes on by itself.
+	Clone() Machine
+
+	// Bot returns a seat's computer player, which watches this round. Each call gives
+	// the seat's part of the next row, or an error if the bot's input is not legal.
+	Bot(seat int, seed uint64) func() ([]int64, error)
 
 	// Round returns the round's tick, and whether and how it has ended.
 	Round() Round
@@ -44,6 +57,9 @@ type Machine interface {
 
 	// Setup returns the round's setup as a JSON object, with every default written out.
 	Setup() json.RawMessage
+
+	// SetupHash identifies the setup's values, even those that its JSON gives as a preset's name.
+	SetupHash() sim.Hash
 
 	// Trace returns the state as `replay --trace` prints it.
 	Trace() any

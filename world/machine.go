@@ -1,6 +1,7 @@
 package world
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"slices"
@@ -79,6 +80,32 @@ func (g *Game[S, U, I]) Load(transcript *sim.Transcript) (Machine, [][]int64, er
 	return m, rows, nil
 }
 
+// Record is the reverse of [Game.Load]. The transcript has no state hashes.
+func (g *Game[S, U, I]) Record(setup json.RawMessage, players int, seed uint32, rows [][]int64) (*sim.Transcript, error) {
+	r, err := g.check()
+	if err != nil {
+		return nil, err
+	}
+	u, err := r.readSetup(setup)
+	if err := cmp.Or(err, r.checkPlayers(players)); err != nil {
+		return nil, err
+	}
+	t := &sim.Transcript{Game: g.Name, Setup: r.setups.Encode(u), Seed: seed}
+	inputs, width := make([]I, players), r.description.Seats*len(r.description.Input)
+	for tick, row := range rows {
+		if len(row) != width {
+			return nil, fmt.Errorf("tick %d: want a row of %d values, not %d", tick, width, len(row))
+		}
+		r.inputs.FromRow(row, inputs)
+		numbers := make([][]int64, players)
+		for seat := range inputs {
+			numbers[seat] = r.inputs.Encode(&inputs[seat])
+		}
+		t.Inputs = append(t.Inputs, numbers)
+	}
+	return t, nil
+}
+
 // Decode is [Game.Load] with the game's own types: the state at tick 0, and each tick's inputs by seat.
 func (g *Game[S, U, I]) Decode(transcript *sim.Transcript) (*S, [][]I, error) {
 	m, ticks, err := g.load(transcript)
@@ -153,6 +180,11 @@ func Replay(game Definition, transcript *sim.Transcript, visit func(Machine) err
 func (m *machine[S, U, I]) Step(row []int64) {
 	m.rules.inputs.FromRow(row, m.inputs)
 	m.rules.step(m.state, m.inputs)
+}
+
+func (m *machine[S, U, I]) Clone() Machine {
+	state := *m.state
+	return &machine[S, U, I]{m.rules, &state, m.setup, make([]I, len(m.inputs))}
 }
 
 func (m *machine[S, U, I]) Round() Round           { return *m.rules.round(m.state) }

@@ -32,7 +32,9 @@ type Files map[string][]byte
 // Game compiles a game, which the package of its state must export under the given name.
 // The current folder must be in a module that has that package. An error in the
 // game's code starts with file:line and says what to write instead.
-func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name string) (Files, error) {
+//
+// A game that breaks in a round between bots still compiles, so that it can be checked. warn is told of that.
+func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name string, warn func(error)) (Files, error) {
 	described, err := compile.Describe(game)
 	if err != nil {
 		return nil, err
@@ -46,11 +48,11 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 	if err != nil {
 		return nil, err
 	}
-	program, err := compile.Tune(circuit, game)
+	program, err := compile.Tune(circuit, game, warn)
 	if err != nil {
 		return nil, err
 	}
-	stored, err := program.Marshal()
+	stored, err := store(program, source, described, game)
 	if err != nil {
 		return nil, err
 	}

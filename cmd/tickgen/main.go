@@ -56,7 +56,8 @@ import (
 )
 
 func main() {
-	files, err := generate.Game(context.Background(), &game.%[2]s, %[2]q)
+	warn := func(warning error) { fmt.Fprintln(os.Stderr, "warning:", warning) }
+	files, err := generate.Game(context.Background(), &game.%[2]s, %[2]q, warn)
 	if check := %[3]t; err == nil && !check {
 		err = files.Write()
 	} else if stale := files.Stale(); stale != nil {

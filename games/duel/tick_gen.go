@@ -6,6 +6,7 @@ package duel
 
 import (
 	"github.com/tickproof/tickproof/components"
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/systems"
 	"github.com/tickproof/tickproof/world"
 )
@@ -338,3 +339,76 @@ func (s *State) pass14OverPlayers() {
 		systems.RememberButtons(&e.LastButtons, e.Input)
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Players
+	_ = State{}.Arena
+
+	_ = (func(components.Clock) bool)(systems.Lingering)
+	_ = (func(*world.Round, *components.Clock))(systems.Linger)
+	_ = (func(world.Round) bool)(systems.Over)
+	_ = (func(*Stage))(ClearStage)
+	_ = (func(*components.Weapon))(systems.Disarm)
+	_ = (func() world.Fate)(systems.Vanish)
+	_ = (func(world.Round, components.Clock) bool)(systems.Playing)
+	_ = (func(components.Health) bool)(systems.Alive)
+	_ = (func(*components.Weapon))(systems.CoolWeapon)
+	_ = (func(*components.Health))(systems.WearOff)
+	_ = (func(*Stomp))(CoolStomp)
+	_ = (func(*Stomp, components.Health) bool)(Mobile)
+	_ = (func(*Stomp) bool)(Free)
+	_ = (func(*components.Velocity, components.Input, components.Legs))(systems.Run)
+	_ = (func(*components.Velocity, *components.Jumps, *components.Footing, components.Input, components.LastButtons))(systems.Jump)
+	_ = (func(*components.Facing, components.Input))(systems.Face)
+	_ = (func(*components.Velocity, components.Weight))(systems.Gravity)
+	_ = (func(*components.Velocity, components.Footing))(systems.WallDrag)
+	_ = (func(*components.Position, components.Velocity))(systems.Move)
+	_ = (func(*components.Position, *components.Velocity, *components.Footing, components.Size, *components.Terrain))(systems.Collide)
+	_ = (func(*components.Velocity, *components.Footing, components.Position, components.Size, *components.Terrain))(systems.Land)
+	_ = (func(*components.Position, components.Size, *components.Terrain))(systems.Confine)
+	_ = (func(*components.Footing, components.Position, components.Velocity, components.Size, components.Input, *components.Terrain))(systems.Cling)
+	_ = (func(*components.Velocity, *components.Facing, components.Footing))(systems.Slide)
+	_ = (func(*components.Jumps, components.Footing))(systems.RefillJumps)
+	_ = (func(*Stomp, components.Health, components.Velocity) bool)(CanStomp)
+	_ = (func(world.ID, *Stomp, *components.Position, *components.Velocity, *components.Footing, components.Size, *sim.Rand, Partner))(BeginStomp)
+	_ = (func(*Stomp) bool)(Stomped)
+	_ = (func(world.ID, *Stomp, Partner))(LoseRider)
+	_ = (func(*Stomp, *components.Health, *components.Death, world.Round, Partner))(Crush)
+	_ = (func(*Stomp, *components.Velocity, *sim.Rand))(Stagger)
+	_ = (func(*Stomp, components.Input, components.LastButtons))(Shake)
+	_ = (func(*Stomp, Partner))(ThrowRider)
+	_ = (func(Stomp, components.Position, Partner))(CarryRider)
+	_ = (func(*components.Lives))(systems.LoseLife)
+	_ = (func(components.Death, systems.Scorer))(systems.Credit)
+	_ = (func(components.Position, components.Size, *components.Depots) bool)(systems.NearDepot)
+	_ = (func(*components.Weapon, components.Position, components.Size, *components.Arsenal, systems.Supply))(systems.Collect)
+	_ = (func(*components.Trigger, components.Weapon, components.Input))(systems.PullTrigger)
+	_ = (func(*components.Trigger, components.Input, components.Facing, components.Footing))(Aim)
+	_ = (func(*components.Trigger, world.ID, components.Position, components.Size, sim.Scale))(systems.Muzzle)
+	_ = (func(components.Trigger, components.Weapon, *components.Arsenal, sim.Scale, *sim.Rand, *world.Spawner[systems.Projectile]))(systems.Fire)
+	_ = (func(*components.Weapon, *components.Arsenal))(systems.SpendAmmo)
+	_ = (func(*components.Lifetime))(systems.Age)
+	_ = (func(*components.Lifetime, components.Position, *components.Terrain))(systems.Crash)
+	_ = (func(components.Lifetime, components.Bullet, *components.Arsenal) world.Fate)(systems.Fizzle)
+	_ = (func(*components.Impact, components.Lifetime, components.Bullet, components.Position, systems.Hitbox))(systems.Sense)
+	_ = (func(components.Lifetime) bool)(systems.Spent)
+	_ = (func(components.Bullet, components.Position, *components.Arsenal, systems.Target))(systems.Splash)
+	_ = (func(components.Bullet, components.Position, *components.Arsenal, systems.Target) world.Fate)(systems.Hit)
+	_ = (func(*components.Velocity))(systems.Halt)
+	_ = (func(*components.Health))(systems.EndGrace)
+	_ = (func(world.ID, Partner))(PartFrom)
+	_ = (func(*Stomp))(ClearStomp)
+	_ = (func(*world.Round, *components.Clock, []components.Lives))(systems.LastWithLives)
+	_ = (func(world.Round, components.Clock, components.Zone) bool)(systems.SuddenDeath)
+	_ = (func(*components.Zone, world.Round, *components.Terrain, sim.Scale))(systems.CloseZone)
+	_ = (func(components.Zone, world.Round) bool)(systems.ZoneBurns)
+	_ = (func(*components.Health, *components.Death, components.Position, components.Size, components.Zone, world.Round, *components.Terrain))(systems.Burn)
+	_ = (func(*world.Round, *components.Clock, []components.Health, []components.Score))(systems.LastAlive)
+	_ = (func(world.Round, components.Clock) bool)(systems.TimeUp)
+	_ = (func(*world.Round, []components.Lives, []components.Health))(FittestWins)
+	_ = (func(*components.Crate, *components.Arsenal, *sim.Rand))(systems.Restock)
+	_ = (func(*components.LastButtons, components.Input))(systems.RememberButtons)
+)

@@ -82,7 +82,7 @@ func generate(p *plan.Plan, n *names, fingerprint string) string {
 	b.line("}")
 	g.steps(&b, p.Steps, scope{})
 	b.line("}")
-	return b.String() + strings.Join(g.methods, "")
+	return b.String() + strings.Join(g.methods, "") + g.guard()
 }
 
 // A block is lines of code, which gofmt indents later.

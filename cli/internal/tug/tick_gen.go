@@ -4,6 +4,11 @@
 
 package tug
 
+import (
+	"github.com/tickproof/tickproof/sim"
+	"github.com/tickproof/tickproof/world"
+)
+
 // TickFingerprint identifies the definition that Step was generated from.
 func (*State) TickFingerprint() string { return "c16deae930c269b32261840a108f12d5" }
 
@@ -33,3 +38,18 @@ func (s *State) pass2OverPlayers() {
 		slip(&e.Haul, &s.Rand)
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Players
+	_ = State{}.Round
+	_ = State{}.Clock
+	_ = State{}.Rand
+
+	_ = (func(*Haul, Input))(pull)
+	_ = (func(world.Round, Clock) bool)(timeUp)
+	_ = (func(*Haul, *sim.Rand))(slip)
+	_ = (func(*world.Round, []Haul))(judge)
+)

@@ -7,6 +7,7 @@ package game
 import (
 	"github.com/tickproof/tickproof/components"
 	duel "github.com/tickproof/tickproof/games/duel"
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/systems"
 	"github.com/tickproof/tickproof/world"
 )
@@ -349,3 +350,77 @@ func (s *State) pass15OverPlayers() {
 		systems.RememberButtons(&e.Player.LastButtons, e.Player.Input)
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Players
+	_ = State{}.Arena
+
+	_ = (func(world.Round, components.Clock) bool)(systems.Playing)
+	_ = (func(*Shield, *components.Health, components.Input))(Guard)
+	_ = (func(components.Clock) bool)(systems.Lingering)
+	_ = (func(*world.Round, *components.Clock))(systems.Linger)
+	_ = (func(world.Round) bool)(systems.Over)
+	_ = (func(*duel.Stage))(duel.ClearStage)
+	_ = (func(*components.Weapon))(systems.Disarm)
+	_ = (func() world.Fate)(systems.Vanish)
+	_ = (func(components.Health) bool)(systems.Alive)
+	_ = (func(*components.Weapon))(systems.CoolWeapon)
+	_ = (func(*components.Health))(systems.WearOff)
+	_ = (func(*duel.Stomp))(duel.CoolStomp)
+	_ = (func(*duel.Stomp, components.Health) bool)(duel.Mobile)
+	_ = (func(*duel.Stomp) bool)(duel.Free)
+	_ = (func(*components.Velocity, components.Input, components.Legs))(systems.Run)
+	_ = (func(*components.Velocity, *components.Jumps, *components.Footing, components.Input, components.LastButtons))(systems.Jump)
+	_ = (func(*components.Facing, components.Input))(systems.Face)
+	_ = (func(*components.Velocity, components.Weight))(systems.Gravity)
+	_ = (func(*components.Velocity, components.Footing))(systems.WallDrag)
+	_ = (func(*components.Position, components.Velocity))(systems.Move)
+	_ = (func(*components.Position, *components.Velocity, *components.Footing, components.Size, *components.Terrain))(systems.Collide)
+	_ = (func(*components.Velocity, *components.Footing, components.Position, components.Size, *components.Terrain))(systems.Land)
+	_ = (func(*components.Position, components.Size, *components.Terrain))(systems.Confine)
+	_ = (func(*components.Footing, components.Position, components.Velocity, components.Size, components.Input, *components.Terrain))(systems.Cling)
+	_ = (func(*components.Velocity, *components.Facing, components.Footing))(systems.Slide)
+	_ = (func(*components.Jumps, components.Footing))(systems.RefillJumps)
+	_ = (func(*duel.Stomp, components.Health, components.Velocity) bool)(duel.CanStomp)
+	_ = (func(world.ID, *duel.Stomp, *components.Position, *components.Velocity, *components.Footing, components.Size, *sim.Rand, duel.Partner))(duel.BeginStomp)
+	_ = (func(*duel.Stomp) bool)(duel.Stomped)
+	_ = (func(world.ID, *duel.Stomp, duel.Partner))(duel.LoseRider)
+	_ = (func(*duel.Stomp, *components.Health, *components.Death, world.Round, duel.Partner))(duel.Crush)
+	_ = (func(*duel.Stomp, *components.Velocity, *sim.Rand))(duel.Stagger)
+	_ = (func(*duel.Stomp, components.Input, components.LastButtons))(duel.Shake)
+	_ = (func(*duel.Stomp, duel.Partner))(duel.ThrowRider)
+	_ = (func(duel.Stomp, components.Position, duel.Partner))(duel.CarryRider)
+	_ = (func(*components.Lives))(systems.LoseLife)
+	_ = (func(components.Death, systems.Scorer))(systems.Credit)
+	_ = (func(components.Position, components.Size, *components.Depots) bool)(systems.NearDepot)
+	_ = (func(*components.Weapon, components.Position, components.Size, *components.Arsenal, systems.Supply))(systems.Collect)
+	_ = (func(*components.Trigger, components.Weapon, components.Input))(systems.PullTrigger)
+	_ = (func(*components.Trigger, components.Input, components.Facing, components.Footing))(duel.Aim)
+	_ = (func(*components.Trigger, world.ID, components.Position, components.Size, sim.Scale))(systems.Muzzle)
+	_ = (func(components.Trigger, components.Weapon, *components.Arsenal, sim.Scale, *sim.Rand, *world.Spawner[systems.Projectile]))(systems.Fire)
+	_ = (func(*components.Weapon, *components.Arsenal))(systems.SpendAmmo)
+	_ = (func(*components.Lifetime))(systems.Age)
+	_ = (func(*components.Lifetime, components.Position, *components.Terrain))(systems.Crash)
+	_ = (func(components.Lifetime, components.Bullet, *components.Arsenal) world.Fate)(systems.Fizzle)
+	_ = (func(*components.Impact, components.Lifetime, components.Bullet, components.Position, systems.Hitbox))(systems.Sense)
+	_ = (func(components.Lifetime) bool)(systems.Spent)
+	_ = (func(components.Bullet, components.Position, *components.Arsenal, systems.Target))(systems.Splash)
+	_ = (func(components.Bullet, components.Position, *components.Arsenal, systems.Target) world.Fate)(systems.Hit)
+	_ = (func(*components.Velocity))(systems.Halt)
+	_ = (func(*components.Health))(systems.EndGrace)
+	_ = (func(world.ID, duel.Partner))(duel.PartFrom)
+	_ = (func(*duel.Stomp))(duel.ClearStomp)
+	_ = (func(*world.Round, *components.Clock, []components.Lives))(systems.LastWithLives)
+	_ = (func(world.Round, components.Clock, components.Zone) bool)(systems.SuddenDeath)
+	_ = (func(*components.Zone, world.Round, *components.Terrain, sim.Scale))(systems.CloseZone)
+	_ = (func(components.Zone, world.Round) bool)(systems.ZoneBurns)
+	_ = (func(*components.Health, *components.Death, components.Position, components.Size, components.Zone, world.Round, *components.Terrain))(systems.Burn)
+	_ = (func(*world.Round, *components.Clock, []components.Health, []components.Score))(systems.LastAlive)
+	_ = (func(world.Round, components.Clock) bool)(systems.TimeUp)
+	_ = (func(*world.Round, []components.Lives, []components.Health))(duel.FittestWins)
+	_ = (func(*components.Crate, *components.Arsenal, *sim.Rand))(systems.Restock)
+	_ = (func(*components.LastButtons, components.Input))(systems.RememberButtons)
+)

@@ -5,6 +5,7 @@
 package orchard
 
 import (
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -69,3 +70,23 @@ func (s *State) viewTakerInPickers(j int) taker {
 		Basket: &o.Basket,
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Pickers
+	_ = State{}.Apples
+	_ = State{}.Round
+	_ = State{}.Garden
+	_ = State{}.Rand
+
+	_ = (func(*Spot, Input, *Garden))(walk)
+	_ = (func(*Basket, Spot, *Garden))(scrape)
+	_ = (func(*Thud, Input))(shake)
+	_ = (func(Spot, *sim.Rand, *world.Spawner[Apple]))(drop)
+	_ = (func(*Spot, *Fruit, *Garden) world.Fate)(roll)
+	_ = (func(Spot, Fruit, *Garden, taker) world.Fate)(take)
+	_ = (func(world.Round, *Garden) bool)(timeUp)
+	_ = (func(*world.Round, []Basket))(fullestWins)
+)

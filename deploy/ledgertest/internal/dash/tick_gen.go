@@ -5,6 +5,7 @@
 package dash
 
 import (
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -43,3 +44,20 @@ func (s *State) pass3OverRunners() {
 		Finish(&s.Round, world.ID(1+i), e.Progress, e.Command, s.Course)
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Runners
+	_ = State{}.Hares
+	_ = State{}.Round
+	_ = State{}.Rand
+	_ = State{}.Course
+	_ = State{}.Crowd
+
+	_ = (func(*Progress, Command))(Run)
+	_ = (func(*Leap, *sim.Rand))(Hop)
+	_ = (func(*world.Round, world.ID, Progress, Command, Course))(Finish)
+	_ = (func(*world.Round, *Crowd))(Whistle)
+)

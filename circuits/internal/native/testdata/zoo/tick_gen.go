@@ -6,6 +6,7 @@ package zoo
 
 import (
 	partsv "github.com/tickproof/tickproof/circuits/internal/native/testdata/parts.v2"
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -507,3 +508,42 @@ entities:
 		}
 	}
 }
+
+// The tick above relies on these. The directive names the cure in the compiler's errors.
+//
+//line the generated tick is stale, so run go generate:1
+var (
+	_ = State{}.Round
+	_ = State{}.Keepers
+	_ = State{}.Cats
+	_ = State{}.Grounds
+	_ = State{}.Fleas
+	_ = State{}.Bell
+	_ = State{}.Flags
+	_ = State{}.Tally
+	_ = State{}.Rand
+
+	_ = (func(*Heat, Input))(s)
+	_ = (func(*Trail, world.ID))(e)
+	_ = (func(*Trail, Heat))(i)
+	_ = (func(*Trail, *Fur))(j)
+	_ = (func(*Trail, world.Round))(room)
+	_ = (func(*Trail, []Heat))(census)
+	_ = (func(Heat, warm))(share)
+	_ = (func(*Trail, Fur, anyone))(meet)
+	_ = (func(*Trail) bool)(lucky)
+	_ = (func(*sim.Rand, *world.Spawner[litter], *world.Spawner[struct{ Bite }]))(breed)
+	_ = (func(warm, *world.Spawner[struct{ Bite }]))(infest)
+	_ = (func(*Trail))(o)
+	_ = (func(*Trail, *Age))(grow)
+	_ = (func(Trail, *world.Spawner[stray]))(adopt)
+	_ = (func(Fur, *world.Spawner[struct{ Bite }]) world.Fate)(shed)
+	_ = (func(*Alarm, Trail))(raise)
+	_ = (func(*Trail, Fur, warm) world.Fate)(hunt)
+	_ = (func(*poke, Trail, Bite))(prod)
+	_ = (func(*Trail, Bite, poke))(bite)
+	_ = (func(poke) world.Fate)(leave)
+	_ = (func(*partsv.Bell, world.Round))(partsv.Ring)
+	_ = (func(*partsv.Tally[partsv.Mark]))(partsv.Count)
+	_ = (func(*Flags, Trail))(flag)
+)

@@ -1,0 +1,46 @@
+package generate
+
+import (
+	"encoding/json"
+	"go/types"
+
+	"github.com/tickproof/tickproof/circuits/internal/front"
+	"github.com/tickproof/tickproof/circuits/internal/origin"
+	"github.com/tickproof/tickproof/circuits/internal/program"
+	"github.com/tickproof/tickproof/world"
+)
+
+// store returns a program's file, with the record by which it will be known to be stale.
+func store(p *program.Program, source *front.Source, described front.Game, game world.Definition) (_ []byte, err error) {
+	record := origin.Record{Source: map[string]map[string]string{}}
+	if record.Probes, err = origin.Probes(game); err != nil {
+		return nil, err
+	}
+	names := map[string][]string{}
+	for _, object := range source.Reached(described) {
+		names[object.Pkg().Path()] = append(names[object.Pkg().Path()], declaredName(object))
+	}
+	for path := range names {
+		_, dir := source.Package(path)
+		if record.Source[path], err = origin.Hashes(dir, names[path]); err != nil {
+			return nil, err
+		}
+	}
+	data, err := json.Marshal(struct {
+		*program.Program
+		origin.Stored
+	}{p, origin.Stored{Origin: record}})
+	return append(data, '\n'), err
+}
+
+func declaredName(object types.Object) string {
+	f, ok := object.(*types.Func)
+	if !ok || f.Signature().Recv() == nil {
+		return object.Name()
+	}
+	receiver := f.Signature().Recv().Type()
+	if pointer, ok := types.Unalias(receiver).(*types.Pointer); ok {
+		receiver = pointer.Elem()
+	}
+	return receiver.(interface{ Obj() *types.TypeName }).Obj().Name() + "." + f.Name()
+}
