@@ -23,7 +23,8 @@ func (a *app) replayCommand() *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "replay FILE",
 		Short: "Run a transcript",
-		Long: "Run a transcript, check its recorded state hashes, and say how its round ends.\n\n" +
+		Long: "Run a transcript, check its recorded state hashes, and say how its round ends.\n" +
+			"A round with a fault, such as one that check has saved, is an error.\n\n" +
 			transcriptLimits,
 		Args: oneArgument("transcript"),
 		RunE: a.action(func(ctx context.Context, args []string) (report, error) { return a.replay(ctx, args[0], flags) }),
@@ -78,6 +79,9 @@ func (a *app) replay(ctx context.Context, path string, flags replayFlags) (repor
 	})
 	if err != nil {
 		return nil, err
+	}
+	if err := r.game.CheckRound(ctx, r.transcript); err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
 	if target != "" {
 		r.transcript.Hashes = hashes

@@ -44,7 +44,8 @@ func (a *app) rootCommand() *cobra.Command {
 		"`folder` of keys, ledger and matches (default $"+homeVariable+", else the user's data folder)")
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand())
+	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(),
+		a.checkCommand(), a.newCommand())
 	return root
 }
 

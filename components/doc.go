@@ -5,6 +5,7 @@
 //   - For one that fights: [Health], [Death], [Weapon] and [Trigger], with the game's [Arsenal].
 //   - For a projectile: [Bullet] and [Lifetime], with [Impact].
 //   - For a weapon to pick up: [Crate], with [Depots].
+//   - For a turn of a board or strategy game: [Command].
 //   - For deciding a round: [Lives], [Score], [Clock] and [Zone].
 //
 // An integer field with a `range` tag is state. One without is a constant: Start sets
