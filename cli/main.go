@@ -93,7 +93,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer, programs 
 		code, err = exitFailure, printErr
 	}
 	if err != nil {
-		fmt.Fprintf(stderr, "%s: %v\n", a.name, err)
+		fmt.Fprintf(stderr, "%s: %s\n", a.name, strings.TrimPrefix(err.Error(), a.name+": ")) // a binary may have its game's name
 	}
 	return code
 }

@@ -23,7 +23,7 @@ import (
 	"github.com/tickproof/tickproof/world"
 )
 
-var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewProgram(&faulty, nil)}
+var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewProgram(&faulty, nil), circuits.NewProgram(&leaky, nil)}
 
 // TestMain puts two binaries on the PATH.
 func TestMain(m *testing.M) {

@@ -29,9 +29,9 @@ func Hashes(dir string, names []string) (map[string]string, error) {
 			return nil, err
 		}
 		file, _ := parser.ParseFile(token.NewFileSet(), path, source, parser.SkipObjectResolution) // one that does not parse is in no build
-		declarations(file, func(name string, iota int, node ast.Node) {
+		declarations(file, func(name string, place int, node ast.Node) {
 			if from, to := int(node.Pos()-file.FileStart), int(node.End()-file.FileStart); slices.Contains(names, name) && from <= to && to <= len(source) {
-				texts[name] = append(texts[name], tokens(source[from:to], iota))
+				texts[name] = append(texts[name], tokens(source[from:to], place))
 			}
 		})
 	}
@@ -54,8 +54,9 @@ func sourceFiles(dir string) (paths []string, err error) {
 	return paths, err
 }
 
-// declarations visits the code behind each top-level name. A constant with no value has that of the last one with any.
-func declarations(file *ast.File, visit func(name string, iota int, node ast.Node)) {
+// declarations visits the code behind each top-level name, with its place in a group.
+// A constant with no value has that of the last one with any.
+func declarations(file *ast.File, visit func(name string, place int, node ast.Node)) {
 	for _, decl := range file.Decls {
 		switch decl := decl.(type) {
 		case *ast.FuncDecl:
@@ -97,7 +98,7 @@ func funcName(decl *ast.FuncDecl) string {
 }
 
 // tokens returns code without its comments, its spacing, and the separators that only a line break calls for.
-func tokens(code []byte, iota int) string {
+func tokens(code []byte, place int) string {
 	var s scanner.Scanner
 	s.Init(token.NewFileSet().AddFile("", -1, len(code)), code, nil, 0)
 	var text strings.Builder
@@ -114,7 +115,7 @@ func tokens(code []byte, iota int) string {
 			separator = ""
 		}
 		if literal == "iota" {
-			literal = fmt.Sprint("iota=", iota)
+			literal = fmt.Sprint("iota=", place)
 		}
 		text.WriteString(separator + kind.String() + literal + " ")
 		separator = ""

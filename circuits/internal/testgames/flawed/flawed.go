@@ -11,25 +11,33 @@ type State struct {
 	Clock   Clock
 }
 
-// The components, the resource and the setup.
-type (
-	Input struct {
-		Key  uint8
-		Turn int8 `range:"-3..3"`
-	}
-	Lock struct {
-		Clicks int32 `range:"0..5"`
-	}
-	Heat struct {
-		Level int32 `range:"0..9"`
-	}
-	Alarm struct{ Rings bool }
-	Clock struct{ Duration, Slack int32 }
-	Setup struct {
-		Duration int32 `range:"1..60"`
-		Slack    int32 `range:"0..9"`
-	}
-)
+// Input is a key to try, and how far to turn it.
+type Input struct {
+	Key  uint8
+	Turn int8 `range:"-3..3"`
+}
+
+// Lock is how far a player has come.
+type Lock struct {
+	Clicks int32 `range:"0..5"`
+}
+
+// Heat is a spark's.
+type Heat struct {
+	Level int32 `range:"0..9"`
+}
+
+// Alarm is an event.
+type Alarm struct{ Rings bool }
+
+// Clock holds the setup, as constants.
+type Clock struct{ Duration, Slack int32 }
+
+// Setup is a round's length, and a value that the game's own setup leaves at zero.
+type Setup struct {
+	Duration int32 `range:"1..60"`
+	Slack    int32 `range:"0..9"`
+}
 
 // Player picks a lock.
 type Player struct {
