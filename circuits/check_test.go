@@ -215,7 +215,7 @@ func TestCheckPassesASoundGameAndFollowsItsSeed(t *testing.T) {
 
 	var reports []*circuits.CheckReport
 	for _, seed := range []uint64{1, 1, 2} {
-		report, err := circuits.NewProgram(flawed.Game(flawed.Ring), nil).Check(t.Context(), circuits.CheckOptions{Seed: seed})
+		report, err := circuits.NewProgram(flawed.Game(flawed.Pick), nil).Check(t.Context(), circuits.CheckOptions{Seed: seed})
 		require.NoError(t, err)
 		require.NotNil(t, report.Fault)
 		reports = append(reports, report)

@@ -62,6 +62,7 @@ func (j *Judge) restores(m world.Machine, r Round, played int, repeat bool) (fau
 func (j *Judge) compare(ctx context.Context, m world.Machine, r Round, tick int) *Fault {
 	random := slices.IndexFunc(j.description.Fields, func(f world.Field) bool { return f.Role == world.RoleRandom })
 	var err error
+	first := tick
 	for err == nil && tick < len(r.Rows) && ctx.Err() == nil {
 		from := chunk.Boundary{Values: m.Values(), Random: r.Seed}
 		if from.Log.Ticks = tick; random >= 0 {
@@ -76,7 +77,7 @@ func (j *Judge) compare(ctx context.Context, m world.Machine, r Round, tick int)
 		})
 	}
 	p := j.circuit.Program
-	j.work += int64(tick+1) * (j.nativeWork() + constraintWork*int64(p.Tick.Cost()+p.Close.Cost()))
+	j.work += int64(tick-first+1) * (j.nativeWork() + constraintWork*int64(p.Tick.Cost()+p.Close.Cost()))
 	if err == nil {
 		return nil
 	}

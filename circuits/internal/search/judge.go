@@ -67,9 +67,9 @@ func (j *Judge) try(ctx context.Context, r Round, tests Tests, watch func(tick i
 	ticks, fault := j.native(start.Clone(), r, watch)
 	r.Rows = r.Rows[:ticks]
 	var skipped int
-	if tests&Ending != 0 {
+	if tests&Ending != 0 && tests&(Restores|Circuit) != 0 {
 		_ = Catch(func() error { // only hidden state can panic this time, and the tests then show that
-			for ; skipped < (ticks-1)/stretch*stretch; skipped++ {
+			for ; skipped < (ticks-stretch)/rollback*rollback; skipped++ {
 				start.Step(r.Rows[skipped])
 			}
 			return nil

@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -15,6 +16,7 @@ const (
 	leastRounds = 64          // and its rounds, however long they are
 	mostRounds  = 10_000      // or short
 	ownSetups   = 64          // the game's setups are looked for among those of so many rounds
+	shortRound  = 32          // ticks
 	keptRounds  = 2
 )
 
@@ -29,34 +31,27 @@ type Result struct {
 type searcher struct {
 	*Judge
 	Result
-	random   *rand.Rand
-	setups   []json.RawMessage
-	records  []record // two for each variable field
-	deepWork int64    // the part of the work that went on rounds with every test
-}
-
-// A record is the round that took a field farthest in one direction, and soonest.
-// Rounds that go on from there reach states that no fresh round would.
-type record struct {
-	field int
-	sign  int64
-	value int64
-	round *Round
-	ticks int
-	tries int // since the value was last bettered
+	random *rand.Rand
+	setups []json.RawMessage
+	*frontier
+	deepWork int64 // the part of the work that went on rounds with every test
 }
 
 // Search tries seeded rounds until one fails or the effort is spent. An error is the context's, or a bot's.
 func (j *Judge) Search(ctx context.Context, seed uint64, effort int, progress func(stage string, done, total int)) (*Result, error) {
-	s := &searcher{Judge: j, random: rand.New(rand.NewPCG(seed, 0))}
+	s := &searcher{Judge: j, frontier: newFrontier(j.description), random: rand.New(rand.NewPCG(seed, 0))}
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
 	budget := int64(effort) * effortWork
 	for s.Fault == nil && s.Rounds < effort*mostRounds && (s.work < budget || s.Rounds < effort*leastRounds) {
 		progress("searching", int(min(1000*s.work/budget, int64(1000*s.Rounds/(effort*leastRounds)))), 1000)
+		var tests Tests
+		if 2*s.deepWork <= s.work {
+			tests = Restores | Circuit
+		}
 		var err error
-		if s.Fault, err = s.attempt(ctx, s.limit); err != nil {
+		if s.Fault, err = s.attempt(ctx, s.limit, tests); err != nil {
 			return nil, err
 		}
 	}
@@ -66,17 +61,27 @@ func (j *Judge) Search(ctx context.Context, seed uint64, effort int, progress fu
 
 	progress("shrinking", 0, 0)
 	result := s.Result
-	result.Fault = s.shrink(ctx, s.Fault, budget)
-	// Shrinking keeps to one way of failing, and another may be quicker.
-	for end, last := s.work+budget/8, s.Rounds+effort*mostRounds/8; s.work < end && s.Rounds < last && len(result.Fault.Round.Rows) > 1; {
-		if fault, _ := s.attempt(ctx, len(result.Fault.Round.Rows)-1); fault != nil && fault.Kind == result.Fault.Kind {
-			result.Fault = s.shrink(ctx, fault, budget/4)
-		}
-		if ctx.Err() != nil {
-			break
+	if hidden := s.Try(ctx, s.Fault.Round, Restores|Repeats); hidden != nil && hidden.Kind == Snapshot {
+		result.Fault = hidden
+	}
+	result.Fault = s.shrink(ctx, s.sooner(ctx, result.Fault, budget, effort*mostRounds/8), budget)
+	return &result, ctx.Err()
+}
+
+// sooner searches ever longer rounds for the same kind of fault. Shrinking keeps
+// to one way of failing, and another may be far quicker.
+func (s *searcher) sooner(ctx context.Context, fault *Fault, budget int64, rounds int) *Fault {
+	levels := bits.Len(uint(len(fault.Round.Rows) / shortRound))
+	for level := 0; level <= levels && fault.Kind != Endless; level++ {
+		end, last := s.work+budget/int64(levels+1), s.Rounds+rounds/(levels+1)
+		for s.work < end && s.Rounds < last && len(fault.Round.Rows) > 1 && ctx.Err() == nil {
+			most := min(shortRound<<level, len(fault.Round.Rows)-1)
+			if other, _ := s.attempt(ctx, most, testsFor(fault.Kind)&^Repeats); other != nil && other.Kind == fault.Kind {
+				fault = other
+			}
 		}
 	}
-	return &result, ctx.Err()
+	return fault
 }
 
 func (s *searcher) prepare() error {
@@ -89,28 +94,24 @@ func (s *searcher) prepare() error {
 			s.setups = append(s.setups, setup)
 		}
 	}
-	for i, f := range s.description.Fields {
-		if f.Role == world.RoleVariable && f.Component != s.clock.Component {
-			s.records = append(s.records, record{field: i, sign: 1}, record{field: i, sign: -1})
-		}
-	}
 	return nil
 }
 
 // attempt makes up a round of at most so many ticks, and tries it.
-func (s *searcher) attempt(ctx context.Context, most int) (*Fault, error) {
+func (s *searcher) attempt(ctx context.Context, most int, tests Tests) (*Fault, error) {
 	r, err := s.opening(most)
 	if err != nil {
 		return nil, err
 	}
 	botErr := s.finish(&r, most)
 
-	var tests Tests
 	before := s.work
-	if 2*s.deepWork <= s.work {
-		tests = Restores | Circuit
-	}
 	fault := s.try(ctx, r, tests, func(tick int, values []int64) { s.note(&r, tick, values) })
+	for _, tick := range s.poolRecords() { // between passes, where only the circuit looks, the value may have gone farther
+		if fault == nil && tests == 0 && s.circuit != nil {
+			fault = s.Try(ctx, r.with(r.Rows[:min(tick+rollback, len(r.Rows))]), Circuit|Ending)
+		}
+	}
 	s.Rounds, s.Ticks = s.Rounds+1, s.Ticks+len(r.Rows)
 	if tests != 0 {
 		s.deepWork += s.work - before
@@ -130,10 +131,9 @@ func (s *searcher) attempt(ctx context.Context, most int) (*Fault, error) {
 // opening returns a new round with no rows, or the start of one that holds a record.
 func (s *searcher) opening(most int) (r Round, err error) {
 	if s.Rounds >= leastRounds/2 && len(s.records) > 0 && s.random.IntN(2) == 0 {
-		if best := s.promising(); best.round != nil {
+		if best := s.promising(s.random); best.round != nil {
 			best.tries++
-			back := s.random.IntN(2) * s.random.IntN(best.ticks/4+2)
-			return best.round.with(slices.Clip(best.round.Rows[:max(min(best.ticks, most)-back, 0)])), nil
+			return best.round.with(s.vary(best.round.Rows[:min(best.ticks, most)])), nil
 		}
 	}
 	d := s.description
@@ -148,17 +148,16 @@ func (s *searcher) opening(most int) (r Round, err error) {
 	return r, err
 }
 
-// promising returns any record, or more often the one that has been tried least since it last moved.
-func (s *searcher) promising() *record {
-	best := &s.records[s.random.IntN(len(s.records))]
-	if s.random.IntN(3) > 0 {
-		for i := range s.records {
-			if s.records[i].tries < best.tries {
-				best = &s.records[i]
-			}
-		}
+// vary returns the rows as they are, or without their end, or without a part that may have been wasted time.
+func (s *searcher) vary(rows [][]int64) [][]int64 {
+	n := s.random.IntN(len(rows)/4+1) + 1
+	switch from := s.random.IntN(len(rows) - n + 1); s.random.IntN(3) {
+	case 0:
+		return slices.Clip(rows[:len(rows)-n])
+	case 1:
+		return slices.Concat(rows[:from], rows[from+n:])
 	}
-	return best
+	return slices.Clip(rows)
 }
 
 // finish has players of random styles take a round to its end. It returns only a bot's
@@ -170,8 +169,10 @@ func (s *searcher) finish(r *Round, most int) error {
 	}
 	var botsTurn bool
 	err = Catch(func() error {
-		for _, row := range r.Rows {
-			m.Step(row)
+		for t := 0; t < len(r.Rows); t++ {
+			if m.Step(r.Rows[t]); m.Round().Over {
+				r.Rows = r.Rows[:t+1]
+			}
 		}
 		botsTurn = true
 		players := s.cast(m, r.Players)
@@ -202,16 +203,4 @@ func (s *searcher) cast(m world.Machine, seats int) (players []Player) {
 		players = append(players, NewPlayer(style, m, seat, s.description.Input, s.random.Uint64()))
 	}
 	return players
-}
-
-func (s *searcher) note(r *Round, tick int, values []int64) {
-	for i := range s.records {
-		best := &s.records[i]
-		if value := best.sign * values[best.field]; best.round == nil || value > best.value || value == best.value && tick < best.ticks {
-			if value > best.value {
-				best.tries = 0
-			}
-			best.value, best.round, best.ticks = value, r, tick
-		}
-	}
 }

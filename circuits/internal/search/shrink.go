@@ -1,6 +1,7 @@
 package search
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -21,16 +22,7 @@ type shrinker struct {
 
 // shrink looks for the same kind of fault in fewer ticks, and then with plainer inputs.
 func (s *searcher) shrink(ctx context.Context, fault *Fault, budget int64) *Fault {
-	if hidden := s.Try(ctx, fault.Round, Restores|Repeats); hidden != nil && hidden.Kind == Snapshot {
-		fault = hidden
-	}
-	k := &shrinker{searcher: s, ctx: ctx, best: fault, end: s.work + budget}
-	switch fault.Kind {
-	case Snapshot:
-		k.tests = Restores | Repeats
-	case Check, Disagree:
-		k.tests = Circuit
-	}
+	k := &shrinker{searcher: s, ctx: ctx, best: fault, tests: testsFor(fault.Kind), end: s.work + budget}
 	for ticks := -1; ticks != len(k.rows()) && !k.spent(); {
 		ticks = len(k.rows())
 		k.plainStart()
@@ -39,7 +31,7 @@ func (s *searcher) shrink(ctx context.Context, fault *Fault, budget int64) *Faul
 			k.dropRows()
 		}
 	}
-	k.end = s.work + budget/2
+	k.end = s.work + budget
 	for ticks := -1; ticks != len(k.rows()) && !k.spent(); {
 		ticks = len(k.rows())
 		if k.plainInputs(); fault.Kind != Endless {
@@ -47,7 +39,21 @@ func (s *searcher) shrink(ctx context.Context, fault *Fault, budget int64) *Faul
 		}
 	}
 	k.plainStart()
+	if k.tests == Circuit { // take looks only at the ending, so it may have passed over an earlier fault
+		return cmp.Or(k.Try(ctx, k.best.Round, Circuit), k.best)
+	}
 	return k.best
+}
+
+// testsFor returns the tests that show a kind of fault.
+func testsFor(kind string) Tests {
+	switch kind {
+	case Snapshot:
+		return Restores | Repeats
+	case Check, Disagree:
+		return Circuit
+	}
+	return 0
 }
 
 func (k *shrinker) rows() [][]int64 { return k.best.Round.Rows }
@@ -58,9 +64,9 @@ func (k *shrinker) take(r Round) bool {
 	if k.spent() {
 		return false
 	}
-	fault := k.Try(k.ctx, r, k.tests)
+	fault := k.Try(k.ctx, r, k.tests|Ending)
 	if fault != nil && fault.Kind == Snapshot { // it may have failed only for what the last round left behind
-		fault = k.Try(k.ctx, fault.Round, k.tests)
+		fault = k.Try(k.ctx, fault.Round, k.tests|Ending)
 	}
 	if fault == nil || fault.Kind != k.best.Kind {
 		return false
