@@ -60,6 +60,7 @@ func untilSignal() context.Context {
 func run(ctx context.Context, args []string, stdout, stderr io.Writer, programs []*circuits.Program) int {
 	a := &app{
 		name:     strings.TrimSuffix(filepath.Base(args[0]), ".exe"),
+		binary:   args[0],
 		programs: programs,
 		stdout:   bufio.NewWriter(stdout),
 		progress: progress.New(stderr),

@@ -16,6 +16,7 @@ import (
 // An app is one run of the command line.
 type app struct {
 	name     string
+	binary   string // as the process was started
 	programs []*circuits.Program
 	stdout   *bufio.Writer
 	progress *progress.Display

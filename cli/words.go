@@ -3,7 +3,12 @@ package cli
 import (
 	"fmt"
 	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
 	"regexp"
+	"runtime/debug"
+	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -79,7 +84,7 @@ func valueRows(values []value) (rows []string) {
 
 // command returns a line that the user can paste into a shell. It keeps --home, if that was given.
 func (a *app) command(args ...string) string {
-	words := append([]string{a.name}, args...)
+	words := slices.Concat(invocation(a.binary), args)
 	if a.homeFlag != "" {
 		words = append(words, "--home", string(a.homeFlag))
 	}
@@ -87,6 +92,22 @@ func (a *app) command(args ...string) string {
 		words[i] = quote(word)
 	}
 	return strings.Join(words, " ")
+}
+
+// invocation returns the words that run this program again.
+func invocation(binary string) []string {
+	name := filepath.Base(binary)
+	if onPath, _ := exec.LookPath(name); onPath == binary {
+		return []string{name}
+	}
+	build, ok := debug.ReadBuildInfo()
+	if !ok || !strings.Contains(binary, "go-build") { // where go run keeps what it builds
+		return []string{binary}
+	}
+	if _, err := os.Stat("go.mod"); err == nil {
+		return []string{"go", "run", "." + strings.TrimPrefix(build.Path, build.Main.Path)}
+	}
+	return []string{"go", "run", build.Path}
 }
 
 var plainWord = regexp.MustCompile(`^[\w@+:,./-]+$`)

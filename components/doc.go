@@ -1,6 +1,7 @@
 // Package components is reusable data. It has no logic and belongs to no game.
 //
 //   - For a body that moves: [Position], [Velocity], [Size], [Weight], [RandomSpeed], and the map's [Terrain].
+//   - For one that slides or flies: [Surface] and [Thrust], with the game's [Friction] and [Timestep].
 //   - For a platformer's player: [Input], [LastButtons], [Legs], [Jumps], [Footing] and [Facing].
 //   - For one that fights: [Health], [Death], [Weapon] and [Trigger], with the game's [Arsenal].
 //   - For a projectile: [Bullet] and [Lifetime], with [Impact].

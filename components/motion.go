@@ -5,7 +5,7 @@ import "github.com/tickproof/tickproof/sim"
 // Position is a point, or the corner of a body with the least x and y.
 type Position struct{ X, Y, Z int32 }
 
-// Velocity is a change of position per tick.
+// Velocity is a change of position per tick, or per second in a game with a Timestep.
 type Velocity struct{ X, Y, Z int32 }
 
 // Size is the extent of a body along x and y.

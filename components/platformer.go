@@ -1,6 +1,6 @@
 package components
 
-// Buttons are the buttons of a in. A transcript writes them as a bit mask.
+// Buttons are the buttons of an Input. A transcript writes them as a bit mask.
 type Buttons struct{ Left, Right, Jump, Shoot bool }
 
 // Input is one player's pad for one tick: four buttons and a stick to aim with.

@@ -2,6 +2,7 @@
 // To use one, list it in a game's Tick. To test one, call it.
 //
 //   - To move a body: [Gravity], [Move], [RandomMove], [Confine] and [Halt].
+//   - To slide or fly: [SurfaceFriction] or [FlightFriction], then [Accelerate] and [Travel].
 //   - To control a platformer's player: [Run], [Jump], [Face] and [RememberButtons].
 //   - To meet walls: [Collide], [Land], [Cling], [Slide], [WallDrag] and [RefillJumps].
 //   - To shoot: [CoolWeapon] and [PullTrigger]; then, on the Trigger, a game's own aim, [Muzzle], [Fire] and [SpendAmmo].

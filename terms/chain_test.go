@@ -96,16 +96,18 @@ func TestCheckChain(t *testing.T) {
 		"first dropped":        {terms.ErrWrongStart, func(r *round) { r.chain = r.chain[1:] }},
 		"middle dropped":       {terms.ErrBrokenChain, func(r *round) { r.chain = slices.Delete(r.chain, 1, 2) }},
 		"last dropped":         {terms.ErrNotOver, func(r *round) { r.chain = r.chain[:2] }},
-		"goes on after":        {terms.ErrNotOver, func(r *round) { r.chain = append(r.chain, terms.Statement{Transcript: terms.Hash{13}, Result: r.chain[2].Result}) }},
-		"earlier transcript":   {terms.ErrWrongTranscript, func(r *round) { r.outcome.Transcript = r.chain[1].Transcript }},
-		"other winner":         {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = 0 }},
-		"draw":                 {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = world.Nobody }},
-		"other ticks":          {terms.ErrWrongResult, func(r *round) { r.outcome.Ticks++ }},
-		"winner carries over":  {terms.ErrWrongResult, func(r *round) { r.outcome.Ticks--; r.outcome.Winner += 1 << 16 }},
-		"negative winner":      {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = -2 }},
-		"other value":          {terms.ErrWrongResult, func(r *round) { r.outcome.Posted[0] = 1 }},
-		"value out of range":   {terms.ErrWrongResult, func(r *round) { r.outcome.Posted[0] += 4 }},
-		"extra value":          {terms.ErrWrongResult, func(r *round) { r.outcome.Posted = []int64{2, 0} }},
+		"goes on after": {terms.ErrNotOver, func(r *round) {
+			r.chain = append(r.chain, terms.Statement{Transcript: terms.Hash{13}, Result: r.chain[2].Result})
+		}},
+		"earlier transcript":  {terms.ErrWrongTranscript, func(r *round) { r.outcome.Transcript = r.chain[1].Transcript }},
+		"other winner":        {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = 0 }},
+		"draw":                {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = world.Nobody }},
+		"other ticks":         {terms.ErrWrongResult, func(r *round) { r.outcome.Ticks++ }},
+		"winner carries over": {terms.ErrWrongResult, func(r *round) { r.outcome.Ticks--; r.outcome.Winner += 1 << 16 }},
+		"negative winner":     {terms.ErrWrongResult, func(r *round) { r.outcome.Winner = -2 }},
+		"other value":         {terms.ErrWrongResult, func(r *round) { r.outcome.Posted[0] = 1 }},
+		"value out of range":  {terms.ErrWrongResult, func(r *round) { r.outcome.Posted[0] += 4 }},
+		"extra value":         {terms.ErrWrongResult, func(r *round) { r.outcome.Posted = []int64{2, 0} }},
 	} {
 		forged := honest()
 		c.change(&forged)

@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"os"
+	"slices"
 	"testing"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
@@ -116,7 +117,7 @@ func TestNoTickRunsAfterTheRoundIsOver(t *testing.T) {
 	c, p := must(e.Chunk(14)), botRound(e, &orchard.Game, 3, 5)
 	from := len(p.inputs) - 2
 	honest := must(c.Witness(p.at[from], p.inputs[from:]))
-	eager := must(c.Witness(p.at[from], append(p.inputs[from:], p.inputs[:3]...)))
+	eager := must(c.Witness(p.at[from], slices.Concat(p.inputs[from:], p.inputs[:3])))
 	require.Empty(t, broken(c, eager))
 	require.Equal(t, honest[1:1+publicInputs], eager[1:1+publicInputs])
 }
@@ -124,7 +125,7 @@ func TestNoTickRunsAfterTheRoundIsOver(t *testing.T) {
 func TestAnEmptySeatsInputIsNotHashed(t *testing.T) {
 	e := orchardEvaluator()
 	c, p := must(e.Chunk(14)), botRound(e, &orchard.Game, 2, 5)
-	noisy := append(p.inputs[0][:6:6], 1, 1, 1)
+	noisy := slices.Concat(p.inputs[0][:6], []int64{1, 1, 1})
 	require.Equal(t, must(c.Witness(p.at[0], p.inputs[:1]))[1:1+publicInputs], must(c.Witness(p.at[0], [][]int64{noisy}))[1:1+publicInputs])
 }
 
@@ -139,7 +140,7 @@ func TestValuesOutOfRangeHaveNoProof(t *testing.T) {
 	for i, field := range e.Game.Fields {
 		for _, value := range []int64{field.Min - 1, field.Max + 1} {
 			if start := p.at[9]; field.Role == world.RoleVariable {
-				start.Values = append([]int64(nil), start.Values...)
+				start.Values = slices.Clone(start.Values)
 				start.Values[i] = value
 				requireRefused(start, p.inputs[9], field.Path)
 			}
@@ -147,7 +148,7 @@ func TestValuesOutOfRangeHaveNoProof(t *testing.T) {
 	}
 	for i, field := range e.inputs.Fields {
 		for _, value := range []int64{field.Min - 1, field.Max + 1} {
-			inputs := append([]int64(nil), p.inputs[9]...)
+			inputs := slices.Clone(p.inputs[9])
 			inputs[i] = value
 			requireRefused(p.at[9], inputs, field.Path)
 		}

@@ -2,6 +2,7 @@ package chunk
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
@@ -103,7 +104,7 @@ func (e *Evaluator) begin(start Boundary, intercept interceptor) *run {
 
 // step runs a tick on the inputs, or an idle one on nil.
 func (r *run) step(inputs []int64) frame {
-	in := append(r.carried, flag(inputs != nil))
+	in := slices.Concat(r.carried, []fr.Element{flag(inputs != nil)})
 	for i, field := range r.inputs.Fields {
 		if inputs == nil {
 			in = append(in, element(field.Min))

@@ -134,7 +134,7 @@ func (c *compiler) switchStmt(s *ast.SwitchStmt) flow {
 
 func (c *compiler) breakable(s ast.Stmt, run func() flow) flow {
 	outer := c.frame.enclosing
-	c.frame.enclosing = append(outer[:len(outer):len(outer)], s)
+	c.frame.enclosing = append(c.frame.enclosing, s)
 	f := run()
 	c.frame.enclosing = outer
 	return f.caught(target{breaks, s})

@@ -6,15 +6,13 @@ type mood uint8
 
 const (
 	calm mood = iota
-	cross
+	_
 	wild
 )
 
-// Switches have tags or none, lists, a default in the middle, break and fallthrough.
+// Switches have tags or none, lists, a default that comes first, break and fallthrough.
 func Switches(in In, out *Out) {
 	switch mood(in.Tiny) {
-	case calm:
-		out.V[0] = 1
 	default:
 		out.V[0] = 2
 		fallthrough
@@ -23,6 +21,8 @@ func Switches(in In, out *Out) {
 			break
 		}
 		out.V[1] = 4
+	case calm:
+		out.V[0] = 1
 	}
 	switch half := in.Small / 2; {
 	case half < 0, half > 8 && in.Q:

@@ -32,7 +32,7 @@ func Conversions(in In, out *Out) {
 func Shifts(in In, out *Out) {
 	out.V = [6]int64{
 		int64(in.I32 >> 5), int64(in.U32 << 9), in.I64 >> in.U8,
-		int64(in.U16 << in.U8), int64(in.I16) << in.Tiny, int64(in.U8 >> 12),
+		int64(in.U16 << in.U8), int64(in.I16) << in.Tiny, int64(in.U8 >> (in.Tiny + 8)),
 	}
 }
 

@@ -25,30 +25,38 @@ type Setup struct {
 	Duration int32       `range:"1..200"`
 }
 
-// The components and resources.
-type (
-	Input struct {
-		X, Y  int8 `range:"-1..1"`
-		Shake bool
-	}
-	Spot struct {
-		X, Y int32 `range:"0..63"`
-	}
-	Basket struct {
-		Points  int32 `range:"0..65535"`
-		Scrapes uint8 `range:"0..255"`
-	}
-	Fruit struct {
-		Kind int32 `range:"0..3"`
-		Age  int32 `range:"0..9"`
-	}
-	Thud   struct{ Heard bool }
-	Garden struct {
-		Side, Duration int32
-		Worth          [4]int32
-		Hedges         sim.Boxes
-	}
-)
+// Input is a step along each axis, and a shake.
+type Input struct {
+	X, Y  int8 `range:"-1..1"`
+	Shake bool
+}
+
+// Spot is a place.
+type Spot struct {
+	X, Y int32 `range:"0..63"`
+}
+
+// Basket is a picker's score, and a trace of the hedges that it has touched.
+type Basket struct {
+	Points  int32 `range:"0..65535"`
+	Scrapes uint8 `range:"0..255"`
+}
+
+// Fruit is what an apple is worth, which falls with its age.
+type Fruit struct {
+	Kind int32 `range:"0..3"`
+	Age  int32 `range:"0..9"`
+}
+
+// Thud is the event of a shake.
+type Thud struct{ Heard bool }
+
+// Garden is the map and the rules' constants.
+type Garden struct {
+	Side, Duration int32
+	Worth          [4]int32
+	Hedges         sim.Boxes
+}
 
 // Picker is a player.
 type Picker struct {
