@@ -27,7 +27,7 @@ type Table struct {
 // TableOptions change a table's terms. Each zero value takes a default.
 type TableOptions struct {
 	Players   int               // by default, every seat
-	Setups    []json.RawMessage // one for each round; by default the game's own, for the best of 2·Wins-1
+	Setups    []json.RawMessage // one for each round; by default the game's own, enough for someone to win unless rounds are drawn
 	Deadlines terms.Deadlines   // by default, [terms.DefaultDeadlines]
 
 	// Secret fixes each player's secret for each round, and so the seeds. By default they cannot be foreseen.
@@ -86,7 +86,7 @@ func (o *TableOptions) complete(ctx context.Context, ledger Ledger, game world.D
 		o.Deadlines = terms.DefaultDeadlines(now)
 	}
 	if len(o.Setups) == 0 {
-		o.Setups, err = terms.Setups(game, min(2*d.Wins-1, terms.MaxRounds))
+		o.Setups, err = terms.Setups(game, min((d.Wins-1)*o.Players+1, terms.MaxRounds))
 	}
 	return err
 }
