@@ -15,6 +15,7 @@ type frame struct {
 	info      *types.Info
 	caller    *frame
 	typeArgs  map[*types.TypeParam]types.Type
+	expanding map[*types.Named]bool
 	variables map[*types.Var][]*cell
 	labels    map[string]ast.Stmt
 	enclosing []ast.Stmt // loops and switches, the innermost last
@@ -23,7 +24,7 @@ type frame struct {
 func newFrame(object *types.Func, info *types.Info, caller *frame) *frame {
 	return &frame{
 		object: object, info: info, caller: caller,
-		variables: map[*types.Var][]*cell{}, labels: map[string]ast.Stmt{},
+		variables: map[*types.Var][]*cell{}, labels: map[string]ast.Stmt{}, expanding: map[*types.Named]bool{},
 	}
 }
 
@@ -59,14 +60,18 @@ func (c *compiler) call(e *ast.CallExpr, t types.Type) []slot {
 	if !isIntrinsic {
 		results = c.inline(e, f, typeArgs, args)
 	}
-	for _, r := range pending {
+	c.requireUnchanged(e, pending)
+	c.unordered = pending
+	return results
+}
+
+func (c *compiler) requireUnchanged(call ast.Node, operands []reading) {
+	for _, r := range operands {
 		if r.at.slot != r.was {
-			c.refuse(e, "cannot prove this call: it changes an operand of the same statement, "+
+			c.refuse(call, "cannot prove this call: it changes an operand of the same statement, "+
 				"and Go leaves their order open; make the call in a statement of its own")
 		}
 	}
-	c.unordered = pending
-	return results
 }
 
 func insteadOf(library string) string {
@@ -101,6 +106,7 @@ func (c *compiler) arguments(e *ast.CallExpr, callee *types.Func) (args []slot, 
 	}
 
 	params := info.TypeOf(e.Fun).Underlying().(*types.Signature).Params()
+	c.requireAllProvable(e, params)
 	fixed := e.Args
 	packs := signature.Variadic() && !e.Ellipsis.IsValid()
 	if packs {
@@ -165,6 +171,7 @@ func (c *compiler) inline(at ast.Node, f *function, typeArgs map[*types.TypePara
 	callee := newFrame(f.object, f.info, c.frame)
 	callee.typeArgs, c.frame = typeArgs, callee
 	signature := f.object.Signature()
+	c.requireAllProvable(at, signature.Results())
 	take := func(v *types.Var) {
 		n := size(callee.concrete(v.Type()))
 		callee.variables[v], args = c.allocate(args[:n]), args[n:]
@@ -193,7 +200,7 @@ func (c *compiler) conversion(e ast.Expr, to types.Type) []slot {
 	}
 	from := c.typeOf(e)
 	if isSliceType(from) != isSliceType(to) || isText(from) != isText(to) {
-		c.refuse(e, "cannot prove this conversion; copy the elements in a loop")
+		c.refuse(e, "cannot prove this conversion; use copy, or a loop")
 	}
 	return c.expression(e)
 }
@@ -206,30 +213,4 @@ func isSliceType(t types.Type) bool {
 func isText(t types.Type) bool {
 	basic, ok := t.Underlying().(*types.Basic)
 	return ok && basic.Info()&types.IsString != 0
-}
-
-func (c *compiler) builtin(e *ast.CallExpr, builtin string) []slot {
-	switch builtin {
-	case "min", "max":
-		pick := map[string]func(a, b *ir.Value) *ir.Value{"min": c.graph.Min, "max": c.graph.Max}[builtin]
-		v := c.number(e.Args[0])
-		for _, arg := range e.Args[1:] {
-			v = pick(v, c.number(arg))
-		}
-		return scalar(v)
-	case "len":
-		_, _, length := c.sequence(e.Args[0])
-		return scalar(length)
-	case "append", "make":
-		c.refuse(e, "cannot prove a slice that grows or is made; use an array, or a world.Pool in the state")
-	case "print", "println":
-		c.refuse(e, "cannot prove a call of %s: %s", builtin, insteadOf("fmt"))
-	}
-	c.refuse(e, "cannot prove a call of %s; use variables, assignments and loops", builtin)
-	return nil
-}
-
-func (c *compiler) isPanic(e ast.Expr) bool {
-	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	return ok && typeutil.Callee(c.frame.info, call) == types.Universe.Lookup("panic")
 }

@@ -13,6 +13,7 @@ import (
 	"os"
 	"path/filepath"
 	"reflect"
+	"runtime"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
 	"github.com/tickproof/tickproof/circuits/internal/lower"
@@ -45,6 +46,7 @@ type compiler struct {
 	running          *function // the one that the schedule is running
 	packageVariables map[*types.Var][]*cell
 	unordered        []reading
+	reached          ast.Stmt
 
 	journal        *journal
 	clock, turns   int
@@ -120,7 +122,19 @@ func (c *compiler) run(f plan.Func, args []slot) []slot {
 	}
 	outer := c.graph.System
 	c.graph.System = f.String()
+	defer c.locateFault()
 	results := c.inline(c.running.decl, c.running, nil, args)
 	c.graph.System = outer
 	return results
+}
+
+// locateFault turns a bug in the compiler into an error at the statement that sets it off.
+func (c *compiler) locateFault() {
+	switch stop := recover().(type) {
+	case nil:
+	case runtime.Error:
+		c.refuse(c.reached, "cannot prove this, because of a fault in the compiler (%v); write it more plainly, and report it", stop)
+	default:
+		panic(stop)
+	}
 }

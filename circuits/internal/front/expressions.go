@@ -12,8 +12,11 @@ import (
 
 func (c *compiler) expression(e ast.Expr) []slot {
 	t := c.typeOf(e)
-	c.requireProvable(e, t)
-	if known := c.frame.info.Types[e].Value; known != nil {
+	known := c.frame.info.Types[e].Value
+	if t != types.Typ[types.UntypedFloat] { // a constant stays so only as a shift's count
+		c.requireProvable(e, t)
+	}
+	if known != nil {
 		return constantSlots(known)
 	}
 	switch e := e.(type) {
@@ -72,7 +75,7 @@ func (c *compiler) number(e ast.Expr) *ir.Value { return c.asNumber(e, c.express
 
 func (c *compiler) asNumber(node ast.Node, slots []slot) *ir.Value {
 	if len(slots) != 1 || slots[0].value == nil {
-		c.refuse(node, "cannot prove this: only integers and booleans can be computed with")
+		c.refuse(node, "cannot prove this: only integers and booleans can be computed with; use integer constants for strings")
 	}
 	return slots[0].value
 }

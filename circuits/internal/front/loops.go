@@ -24,8 +24,8 @@ func (c *compiler) unroll(loop ast.Stmt, more func(turn int) *ir.Value, body fun
 	turn = func(i int) flow {
 		return c.when(more(i), func() flow {
 			if c.turns++; c.turns > maxTotalTurns || i == maxTurns || c.graph.Depth()-start > 2*maxOpenTurns || i == maxOpenTurns && c.graph.Depth()-start >= i {
-				c.refuse(loop, "cannot prove this loop: its bound is not a constant, or is above %d turns "+
-					"(%d if it depends on the state); range over an array or a pool, or narrow the bound's range", maxTurns, maxOpenTurns)
+				c.refuse(loop, "cannot prove this loop: its bound is not a constant, or is above %d turns (%d if the state decides when it ends); "+
+					"range over an array or a pool, or write it as for range N { if done { break } ... }", maxTurns, maxOpenTurns)
 			}
 			return c.then(body(i).caught(target{continues, loop}), func() flow {
 				post()

@@ -173,7 +173,7 @@ func (c *compiler) load(node ast.Node, from *ref) []slot {
 			flags, values = append(flags, option.when), append(values, c.value(option.cells[i]))
 		}
 		if slots[i].ref != nil {
-			c.refuse(node, "cannot prove a pointer or slice picked by a variable index; keep indices instead")
+			c.refuse(node, "cannot prove a pointer or slice picked by a variable index; use an array of values or of arrays")
 		} else if slots[i].value != nil {
 			slots[i].value = c.graph.Pick(flags, values)
 		}
@@ -187,7 +187,7 @@ func (c *compiler) store(node ast.Node, to *ref, slots []slot) {
 			s := slots[i]
 			if len(to.choices) > 1 {
 				if s.ref != nil {
-					c.refuse(node, "cannot prove a pointer or slice stored at a variable index; keep indices instead")
+					c.refuse(node, "cannot prove a pointer or slice stored at a variable index; use an array of values or of arrays")
 				} else if s.value != nil {
 					s.value = c.graph.Select(option.when, s.value, c.value(at))
 				}

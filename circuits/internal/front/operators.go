@@ -75,7 +75,8 @@ func (c *compiler) equal(node ast.Node, a, b []slot) *ir.Value {
 	all := ir.Int(1)
 	for i := range a {
 		if a[i].value == nil || b[i].value == nil {
-			c.refuse(node, "cannot prove this comparison: compare only integers, booleans, and arrays and structs of them")
+			c.refuse(node, "cannot prove this comparison: compare only integers, booleans, and arrays and structs of them; "+
+				"use integer constants for strings, and indices for pointers")
 		}
 		all = c.graph.And(all, c.graph.Equal(a[i].value, b[i].value))
 	}

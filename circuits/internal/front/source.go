@@ -20,6 +20,7 @@ type Source struct {
 	packages  map[string]*packages.Package
 	functions map[*types.Func]*function
 	variables map[*types.Var]*variable
+	uses      map[*types.Var][]use
 }
 
 type function struct {
@@ -50,7 +51,7 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Source, error) 
 	if err != nil {
 		return nil, err
 	}
-	s := &Source{config.Fset, map[string]*packages.Package{}, map[*types.Func]*function{}, map[*types.Var]*variable{}}
+	s := &Source{config.Fset, map[string]*packages.Package{}, map[*types.Func]*function{}, map[*types.Var]*variable{}, map[*types.Var][]use{}}
 	for _, p := range append(loaded, roots...) {
 		for _, problem := range p.Errors {
 			err = errors.Join(err, problem)
@@ -64,7 +65,7 @@ func Load(ctx context.Context, dir string, patterns ...string) (*Source, error) 
 		s.declare(p)
 	}
 	for _, p := range loaded {
-		s.findExposures(p)
+		s.findUses(p)
 	}
 	return s, nil
 }

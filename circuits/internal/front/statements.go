@@ -23,7 +23,9 @@ func (c *compiler) block(list []ast.Stmt) flow {
 }
 
 func (c *compiler) statement(s ast.Stmt) flow {
-	c.unordered = nil
+	if c.unordered = nil; s != nil {
+		c.reached = s
+	}
 	switch s := s.(type) {
 	case nil, *ast.EmptyStmt:
 	case *ast.BlockStmt:
@@ -220,6 +222,11 @@ func (c *compiler) assign(targets, sources []ast.Expr) {
 			values = append(values, c.expressionAs(e, c.typeOf(targets[i])))
 		}
 	} else {
+		for _, e := range targets {
+			if t := c.frame.info.TypeOf(e); t != nil {
+				c.requireProvable(e, c.frame.concrete(t))
+			}
+		}
 		all := c.expression(sources[0])
 		for v := range c.frame.info.TypeOf(sources[0]).(*types.Tuple).Variables() {
 			n := size(c.frame.concrete(v.Type()))

@@ -36,8 +36,11 @@ func (f *frame) concrete(t types.Type) types.Type {
 			instance, _ := types.Instantiate(nil, t.Origin(), f.concreteAll(t.TypeArgs()), false) // fails only if asked to validate
 			return instance
 		}
-		if owner := t.Obj(); owner.Pkg() != nil && owner.Parent() != owner.Pkg().Scope() && !hasRefs(t) {
-			return f.concrete(t.Underlying()) // declared in a function, so it has no methods of its own
+		if owner := t.Obj(); owner.Pkg() != nil && owner.Parent() != owner.Pkg().Scope() && !f.expanding[t] {
+			// It is declared in a function, so it has no methods, and its fields may be of that function's types.
+			f.expanding[t] = true
+			defer delete(f.expanding, t)
+			return f.concrete(t.Underlying())
 		}
 	}
 	return t
@@ -117,7 +120,7 @@ func integerOf(t types.Type) (integer, bool) {
 func (t integer) values() ir.Range { return ir.Integers(t.bits, t.signed) }
 
 // requireProvable refuses an expression whose type a circuit cannot hold.
-func (c *compiler) requireProvable(e ast.Expr, t types.Type) {
+func (c *compiler) requireProvable(e ast.Node, t types.Type) {
 	switch t := t.Underlying().(type) {
 	case *types.Map:
 		c.refuse(e, "cannot prove a map; use an array")
@@ -134,5 +137,11 @@ func (c *compiler) requireProvable(e ast.Expr, t types.Type) {
 		if t.Info()&(types.IsFloat|types.IsComplex) != 0 {
 			c.refuse(e, "cannot prove floating point; use integers, with sim.Scale for fractions")
 		}
+	}
+}
+
+func (c *compiler) requireAllProvable(e ast.Node, list *types.Tuple) {
+	for v := range list.Variables() {
+		c.requireProvable(e, c.frame.concrete(v.Type()))
 	}
 }

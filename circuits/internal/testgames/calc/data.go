@@ -132,9 +132,13 @@ func named(seen **int32) (result int32) {
 }
 
 func boxed[T any](v T) T {
-	type box struct{ v T }
-	b := box{v}
-	return b.v
+	type box struct {
+		v    T
+		self *box
+	}
+	b := box{v: v}
+	b.self = &b
+	return b.self.v
 }
 
 // Corners are the fine print of the language.
@@ -158,4 +162,37 @@ func Corners(in In, out *Out) {
 		out.V[1] = int64(len(list))
 	}
 	out.V[2], out.V[3], out.V[4] = int64(order[1]), int64(*seen), int64(boxed(point{in.Small, 1}).X)
+}
+
+var (
+	route = []point{{1, 2}, {3, 4}, {5, 6}}
+	lines = [][]int32{{1}, {2, 3}}
+)
+
+func (p *point) width() int32 { return 2 * p.X }
+
+func length(path []point) (total int32) {
+	for i := range path {
+		step := &path[i]
+		total += step.width()
+	}
+	return total
+}
+
+// SharedTables are only read, though through slices and pointers.
+func SharedTables(in In, out *Out) {
+	out.V[0], out.V[1] = int64(length(route[1:])), int64(route[in.Tiny].width())<<2.0
+	for _, line := range lines {
+		out.V[2] = int64(line[len(line)-1]) + int64(cap(line))
+	}
+}
+
+// Builtins are copy, which may overlap, clear, cap and new.
+func Builtins(in In, out *Out) {
+	list := [5]int64{1, 2, 3, 4, in.I64}
+	moved := copy(list[1:], list[:2+in.Tiny])
+	clear(list[:in.U8%3])
+	count, first := new(int), new(list[1])
+	*count = moved + cap(list[2:3])
+	out.V = [6]int64{list[0], *first, list[2], list[3], list[4], int64(*count)}
 }

@@ -2,6 +2,7 @@
 package refused
 
 import (
+	_ "embed"
 	"fmt"
 	"math/bits"
 	"math/rand/v2"
@@ -29,7 +30,7 @@ func Map(in In, out *Out, _ *calc.Fixed) {
 
 func Append(in In, out *Out, _ *calc.Fixed) {
 	var list []int64
-	list = append(list, in.I64) // cannot prove a slice that grows or is made; use an array, or a world.Pool
+	list = append(list, in.I64) // cannot prove a slice that grows or is made; use an array and a count, or a world.Pool
 	out.V[0] = list[0]
 }
 
@@ -78,7 +79,7 @@ func Library(in In, out *Out, _ *calc.Fixed) {
 var calls int64
 
 func PackageVariable(_ In, _ *Out, _ *calc.Fixed) {
-	calls = 1 // cannot prove the package variable calls, which is written or pointed to at
+	calls = 1 // cannot prove the package variable calls, which may be written at or through
 }
 
 var table [2]int64
@@ -88,7 +89,7 @@ func set(at *int64) { *at = 3 }
 func init() { set(&table[0]) }
 
 func FilledTable(in In, out *Out, _ *calc.Fixed) {
-	out.V[0] = table[in.U8&1] // cannot prove the package variable table, which is written or pointed to at
+	out.V[0] = table[in.U8&1] // cannot prove the package variable table, which may be written at or through
 }
 
 var list = []int64{1, 2}
@@ -96,7 +97,7 @@ var list = []int64{1, 2}
 func init() { copy(list, []int64{3}) }
 
 func SharedSlice(_ In, out *Out, _ *calc.Fixed) {
-	out.V[0] = list[0] // keep it in the state, or only read and copy it
+	out.V[0] = list[0] // keep what changes in the state, and make a table with a literal or a top-level function
 }
 
 func Unsafe(in In, out *Out, _ *calc.Fixed) {
@@ -114,7 +115,7 @@ func AliasInARow(in In, out *Out, _ *calc.Fixed) {
 
 func AliasByIndex(in In, out *Out, _ *calc.Fixed) {
 	aliases := [2]*int64{&out.V[0], &out.V[1]}
-	*aliases[in.U8&1] = 1 // cannot prove a pointer or slice picked by a variable index; keep indices instead
+	*aliases[in.U8&1] = 1 // cannot prove a pointer or slice picked by a variable index; use an array of values
 }
 
 func Constant(in In, _ *Out, fixed *calc.Fixed) {
@@ -198,5 +199,45 @@ func RewoundCursor(in In, out *Out, _ *calc.Fixed) {
 	var at sim.Cursor
 	for boxes.Next(&at, sim.Box{X: in.Small}) { // cannot prove this loop: only its condition may move its cursor
 		at = sim.Cursor{}
+	}
+}
+
+//go:embed refused.go
+var level []byte
+
+func Embedded(in In, out *Out, _ *calc.Fixed) {
+	out.V[0] = int64(level[in.Tiny]) // cannot prove the package variable level; give it an initialiser of its own
+}
+
+type tower struct{ level int64 }
+
+var towers = [2]tower{}
+
+func (t *tower) upgrade() { t.level++ }
+
+func upgradeAll(list []tower) {
+	for i := range list {
+		t := &list[i]
+		t.upgrade()
+	}
+}
+
+func init() { upgradeAll(towers[:]) }
+
+func WrittenFarAway(_ In, out *Out, _ *calc.Fixed) {
+	out.V[0] = towers[1].level // cannot prove the package variable towers, which may be written at or through
+}
+
+func three() (int64, [2]int64, int64) { return 1, [2]int64{}, 3 }
+
+func last(_ int64, _ any, c int64) int64 { return c }
+
+func ResultsToInterface(_ In, out *Out, _ *calc.Fixed) {
+	out.V[0] = last(three()) // cannot prove an interface value
+}
+
+func Search(in In, out *Out, _ *calc.Fixed) {
+	for x := in.U16; x != 7; x *= 3 { // or write it as for range N { if done { break } ... }
+		out.V[0] = 1
 	}
 }
