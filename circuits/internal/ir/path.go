@@ -44,10 +44,17 @@ func factsOf(c *Value, facts []fact) []fact {
 	return facts
 }
 
+// maxUnmatched is how far two sums may differ in length before a fact about one is not worth
+// trying on the other. It keeps a long loop from taking cubic time.
+const maxUnmatched = 16
+
 // narrow returns what the facts leave of r, the range of s.
 func narrow(s Sum, r Range, facts []fact) Range {
 	var excluded []*big.Int
 	for _, f := range facts {
+		if unmatched := len(s.Terms) - len(f.sum.Terms); max(unmatched, -unmatched) > maxUnmatched {
+			continue
+		}
 		k := ratio(s, f.sum)
 		if k == nil {
 			continue
