@@ -36,16 +36,14 @@ type outcome struct {
 
 type what struct {
 	cell   *cell
-	exit   *target
+	isExit bool
+	exit   target
 	result int
 }
 
 // outline runs body as a table's row, which is paid for only on the ticks that reach it.
 // For a loop of up to so many turns, body is one turn, and its last act may be to call again.
 func (c *compiler) outline(name string, at ast.Node, turns int, body func(again func() flow) flow) flow {
-	if c.starting {
-		return body(nil)
-	}
 	if at == nil { // no system pays for the call, or for passing values in and out
 		defer func(outer string) { c.graph.System = outer }(c.graph.System)
 		c.graph.System = "rows of " + name
@@ -124,7 +122,7 @@ func (r *row) finish(f flow) {
 		}
 	}
 	for _, e := range f.exits {
-		note(what{exit: r.targetOf(e.to)}, e.when)
+		note(what{isExit: true, exit: e.to}, e.when)
 	}
 	for i, result := range f.results {
 		if result.value == nil {
@@ -140,16 +138,6 @@ func (r *row) finish(f flow) {
 			r.table.Row.Outputs = append(r.table.Row.Outputs, left[o.what])
 		}
 	}
-}
-
-// targetOf returns the one pointer that stands for a target among the outcomes.
-func (r *row) targetOf(to target) *target {
-	for _, o := range r.outcomes {
-		if o.exit != nil && *o.exit == to {
-			return o.exit
-		}
-	}
-	return &to
 }
 
 func (r *row) old(o *outcome) *ir.Value {
@@ -180,8 +168,8 @@ func (r *row) call() (f flow) {
 		switch {
 		case o.cell != nil:
 			r.set(o.cell, content{slot{value: v}, r.graph.Scope(), settled})
-		case o.exit != nil:
-			f.exits = append(f.exits, exit{*o.exit, v})
+		case o.isExit:
+			f.exits = append(f.exits, exit{o.exit, v})
 		default:
 			f.results = append(f.results, slot{value: v})
 		}
