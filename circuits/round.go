@@ -46,12 +46,8 @@ func play(game world.Definition, transcript *sim.Transcript) (*round, error) {
 	for ; len(r.inputs) < len(inputs) && !machine.Round().Over; r.inputs = inputs[:len(r.inputs)+1] {
 		machine.Step(inputs[len(r.inputs)])
 	}
-	r.over, r.outcome = machine.Round().Over, terms.Outcome{Winner: machine.Round().Result(), Ticks: len(r.inputs), Posted: []int64{}}
-	for i, value := range machine.Values() {
-		if description.Fields[i].Posted {
-			r.outcome.Posted = append(r.outcome.Posted, value)
-		}
-	}
+	r.over = machine.Round().Over
+	r.outcome = terms.Outcome{Winner: machine.Round().Result(), Ticks: len(r.inputs), Posted: digest.PostedValues(description, machine.Values())}
 	r.outcome.Transcript, err = terms.TranscriptHash(description, r.inputs)
 	return r, err
 }

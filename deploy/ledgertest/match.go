@@ -7,6 +7,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/ledgertest/internal/dash"
+	"github.com/tickproof/tickproof/internal/digest"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -129,12 +130,7 @@ func (m *match) standing(p play, ticks int) (winner world.Winner, posted []int64
 	m.Helper()
 	machine, err := world.Replay(&dash.Game, &sim.Transcript{Game: dash.Game.Name, Setup: p.setup, Seed: p.seed, Inputs: p.inputs[:ticks]}, nil)
 	m.NoError(err)
-	for i, value := range machine.Values() {
-		if m.registration.Description.Fields[i].Posted {
-			posted = append(posted, value)
-		}
-	}
-	return machine.Round().Result(), posted
+	return machine.Round().Result(), digest.PostedValues(m.registration.Description, machine.Values())
 }
 
 // prove returns a play's settlement, signed by every player.

@@ -55,6 +55,17 @@ func Posted(game *world.Description) Layout {
 	return Lay(game.Fields, func(f world.Field) bool { return f.Posted })
 }
 
+// PostedValues picks the posted fields' values out of a state's.
+func PostedValues(game *world.Description, values []int64) []int64 {
+	posted := []int64{}
+	for i, value := range values {
+		if game.Fields[i].Posted {
+			posted = append(posted, value)
+		}
+	}
+	return posted
+}
+
 // Inputs is how a round's inputs are packed. A tick is one word or more; if it is
 // one, a whole number of ticks share a word, the earliest at the high end.
 type Inputs struct {
