@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -19,6 +20,7 @@ type Registration struct {
 	Description *world.Description
 	Costs       map[string]int // each system's constraints, by name
 	Key         *circuits.VerifyingKey
+	Classes     fs.FS // the compiled contracts of the game's own components, which only Starknet needs
 }
 
 // A Game is a game as a ledger holds it.
@@ -39,7 +41,7 @@ func NewRegistration(program *circuits.Program, key *circuits.VerifyingKey) (Reg
 	if err != nil {
 		return Registration{}, err
 	}
-	r := Registration{description, costs, key}
+	r := Registration{Description: description, Costs: costs, Key: key}
 	return r, r.Validate()
 }
 

@@ -7,6 +7,8 @@ type Description struct {
 	MinPlayers int    `json:"minPlayers"`
 	Wins       int    `json:"wins"` // rounds that win a match
 
+	Components []Type `json:"components"` // and resources: each type once, in the order of the state
+
 	Kinds   []Kind   `json:"kinds"`
 	Fields  []Field  `json:"fields"` // of the state, in the order of [Machine.Values]
 	Input   []Field  `json:"input"`  // of one player's input
@@ -14,6 +16,20 @@ type Description struct {
 
 	// Fingerprint changes with the fields and the schedule, so that stale generated files are noticed.
 	Fingerprint string `json:"fingerprint"`
+}
+
+// A Type is the Go type of a component or a resource, or of a part of one.
+type Type struct {
+	Name    string   `json:"name"`              // such as "components.Position"; of a part that is no struct, "array", "bool", "int32" and so on
+	Members []Member `json:"members,omitempty"` // of a struct
+	Len     int      `json:"len,omitempty"`     // of an array
+	Element *Type    `json:"element,omitempty"` // of an array
+}
+
+// A Member is a field of a struct.
+type Member struct {
+	Name string `json:"name"`
+	Type Type   `json:"type"`
 }
 
 // A Kind is an array or a pool of entities.
