@@ -1,0 +1,7 @@
+//go:build !linux
+
+package devnet
+
+import "os/exec"
+
+func dieWithParent(*exec.Cmd) {}
