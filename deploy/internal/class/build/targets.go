@@ -1,0 +1,55 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tickproof/tickproof/deploy/internal/class"
+)
+
+const (
+	embedded = "deploy/internal/class/classes/"
+	testdata = "deploy/starknet/testdata/"
+)
+
+// A group is the targets that one name stands for. Paths are from the root of the checkout.
+type group struct {
+	name    string
+	targets func() ([]class.Target, error)
+}
+
+// The slowest come first, so that the small ones fill in around them.
+var groups = []group{
+	project("verifier", "verifier::contract::Verifier", "deploy/contracts/verifier", embedded),
+	project("game", "world::game::Game", "deploy/contracts/world", embedded),
+	project("system", "world::system::System", "deploy/contracts/world", embedded),
+	project("prize", "prize::Prize", "examples/prize", testdata),
+	project("account", "account::Account", testdata+"account", testdata),
+}
+
+func project(name, contract, dir, into string) group {
+	return group{name, func() ([]class.Target, error) {
+		source, err := class.Project(name, contract, dir)
+		if err != nil {
+			return nil, err
+		}
+		return []class.Target{{Source: source, Path: into + name + class.Extension}}, nil
+	}}
+}
+
+// find returns the targets of the named groups, or of all. It goes on past a group that cannot be read.
+func find(names []string) (targets []class.Target, err error) {
+	for _, name := range names {
+		if !slices.ContainsFunc(groups, func(g group) bool { return g.name == name }) {
+			return nil, fmt.Errorf("no contract is called %q; see the table in deploy/internal/class/build/targets.go", name)
+		}
+	}
+	for _, g := range groups {
+		if len(names) == 0 || slices.Contains(names, g.name) {
+			found, unread := g.targets()
+			targets, err = append(targets, found...), errors.Join(err, unread)
+		}
+	}
+	return targets, err
+}
