@@ -27,5 +27,11 @@ var (
 	ErrSecretOwed  = errors.New("a secret is owed, so the match can be forfeited but not abandoned")
 )
 
+// A cursor on Starknet names a block. These say that the node does not have it.
+var (
+	ErrReorged = errors.New("the cursor's block has left the chain: go on from an earlier cursor")
+	ErrBehind  = errors.New("the node's chain is shorter than the cursor: it lags, or is being reorganised")
+)
+
 // ErrOtherGame tells a player that the game at the terms' address is not the one that the player runs.
 var ErrOtherGame = errors.New("the terms are for another game or verifying key")

@@ -20,10 +20,20 @@ type Event struct {
 	Time   int64         // Unix seconds
 	Match  terms.MatchID // with no instance if the change is [Registered]
 	Change Change
+
+	Transaction Transaction // zero on the embedded ledger
+}
+
+// A Transaction is where on Starknet an event was emitted.
+type Transaction struct {
+	Hash  terms.Felt `json:"hash"`
+	Block uint64     `json:"block"`
+	L2Gas uint64     `json:"l2Gas"` // of the whole transaction
 }
 
 // A Change is what an [Event] says: a [Registered], [Opened], [Spawned], [Joined], [Started],
-// [Asked], [Revealed], [Posted], [Stored], [Settled] or [Ended].
+// [Asked], [Revealed], [Posted], [Stored], [Settled] or [Ended]; on Starknet also an [Advanced]
+// or an [Unreadable], which change nothing that a ledger can be asked.
 type Change interface{ kind() string }
 
 // Registered is a new game.
@@ -95,6 +105,19 @@ type Ended struct {
 	Forfeited []int        `json:"forfeited,omitempty"` // the seats that withheld a secret
 }
 
+// Advanced is a transaction that verified chunks of a round that is too long to settle in one.
+type Advanced struct {
+	Round  int `json:"round"`
+	Chunks int `json:"chunks"` // so far
+}
+
+// Unreadable is an event that claims to be a game's, but is malformed or from some other contract.
+type Unreadable struct {
+	Reason string       `json:"reason"`
+	Keys   []terms.Felt `json:"keys"`
+	Data   []terms.Felt `json:"data"`
+}
+
 func (Registered) kind() string { return "registered" }
 func (Opened) kind() string     { return "opened" }
 func (Spawned) kind() string    { return "spawned" }
@@ -106,12 +129,15 @@ func (Posted) kind() string     { return "posted" }
 func (Stored) kind() string     { return "stored" }
 func (Settled) kind() string    { return "settled" }
 func (Ended) kind() string      { return "ended" }
+func (Advanced) kind() string   { return "advanced" }
+func (Unreadable) kind() string { return "unreadable" }
 
 var decoders = map[string]func([]byte) (Change, error){
 	"registered": decode[Registered], "opened": decode[Opened], "spawned": decode[Spawned],
 	"joined": decode[Joined], "started": decode[Started], "asked": decode[Asked],
 	"revealed": decode[Revealed], "posted": decode[Posted], "stored": decode[Stored],
-	"settled": decode[Settled], "ended": decode[Ended],
+	"settled": decode[Settled], "ended": decode[Ended], "advanced": decode[Advanced],
+	"unreadable": decode[Unreadable],
 }
 
 func decode[C Change](data []byte) (Change, error) {
@@ -134,11 +160,14 @@ type eventJSON[C any] struct {
 	terms.MatchID
 	Kind   string `json:"kind"`
 	Change C      `json:"change"`
+
+	Transaction Transaction `json:"transaction,omitzero"`
 }
 
-// MarshalJSON writes an object with the keys cursor, time, game, instance, kind and change.
+// MarshalJSON writes an object with the keys cursor, time, game, instance, kind and change,
+// and transaction if there is one.
 func (e Event) MarshalJSON() ([]byte, error) {
-	return json.Marshal(eventJSON[Change]{e.Cursor, e.Time, e.Match, e.Kind(), e.Change})
+	return json.Marshal(eventJSON[Change]{e.Cursor, e.Time, e.Match, e.Kind(), e.Change, e.Transaction})
 }
 
 // UnmarshalJSON reads what MarshalJSON writes.
@@ -155,6 +184,6 @@ func (e *Event) UnmarshalJSON(data []byte) error {
 	if err != nil {
 		return fmt.Errorf("%s event: %w", raw.Kind, err)
 	}
-	*e = Event{raw.Cursor, raw.Time, raw.MatchID, change}
+	*e = Event{raw.Cursor, raw.Time, raw.MatchID, change, raw.Transaction}
 	return nil
 }

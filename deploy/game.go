@@ -1,13 +1,13 @@
 package deploy
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tickproof/tickproof/circuits"
@@ -81,6 +81,16 @@ func (r Registration) validate() error {
 	return nil
 }
 
+// Game returns the game as a ledger holds it. The registration must be valid.
+func (r Registration) Game() Game {
+	return Game{Description: r.Description, Costs: r.Costs, Key: r.Key.Hash(), Development: r.Key.Development()}
+}
+
+// Is reports whether two games have the same description and key, and so play and settle alike.
+func (g Game) Is(other Game) bool {
+	return g.Key == other.Key && reflect.DeepEqual(g.Description, other.Description)
+}
+
 // Vet is all that a player must check before joining, besides liking the seats and the deadlines:
 // that the terms name this game and this key, and that their rounds start from these setups.
 // r is the player's own registration of game, with a key that the player trusts.
@@ -88,20 +98,11 @@ func (r Registration) Vet(ctx context.Context, ledger Ledger, t terms.Terms, gam
 	if err := r.Validate(); err != nil {
 		return err
 	}
-	registered, err := ledger.Game(ctx, t.Game)
-	if err != nil {
-		return err
-	}
-	theirs, err := json.Marshal(registered.Description)
-	if err != nil {
-		return err
-	}
-	ours, err := json.Marshal(r.Description)
-	if err != nil {
-		return err
-	}
-	if key := r.Key.Hash(); t.Key != key || registered.Key != key || !bytes.Equal(theirs, ours) {
+	err := ledger.CheckGame(ctx, t.Game, r)
+	if errors.Is(err, ErrOtherGame) || err == nil && t.Key != r.Key.Hash() {
 		return fmt.Errorf("game %v: %w: do not join", t.Game, ErrOtherGame)
+	} else if err != nil {
+		return err
 	}
 	return t.CheckStarts(game, setups)
 }

@@ -57,6 +57,13 @@ type Ledger interface {
 	// Game returns a registered game.
 	Game(ctx context.Context, address terms.Felt) (Game, error)
 
+	// CheckGame returns [ErrOtherGame] unless the game at the address has the registration's
+	// description and key, and on Starknet its contracts.
+	CheckGame(ctx context.Context, address terms.Felt, game Registration) error
+
+	// VerifyingKey returns the key that a game was registered with. Whoever made it may be able to forge proofs.
+	VerifyingKey(ctx context.Context, address terms.Felt) (*circuits.VerifyingKey, error)
+
 	// Match returns a match, with its settled rounds.
 	Match(ctx context.Context, match terms.MatchID) (Match, error)
 
@@ -65,6 +72,7 @@ type Ledger interface {
 
 	// Events returns the events after a cursor, oldest first, and the cursor to go on from.
 	// It returns at most limit of them, or [MaxEvents] if limit is 0 or more than that.
+	// On Starknet it may return [ErrReorged] or [ErrBehind].
 	Events(ctx context.Context, after Cursor, limit int) ([]Event, Cursor, error)
 }
 

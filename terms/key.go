@@ -106,11 +106,14 @@ func (k PrivateKey) scalar() Hash {
 }
 
 // Sign signs a message in the key's own name.
-func (k PrivateKey) Sign(m Message) Signature {
+func (k PrivateKey) Sign(m Message) Signature { return k.SignAs(k.public.Felt, m) }
+
+// SignAs signs a message in the name of an account that the key controls. Most accounts take R and S as their voucher.
+func (k PrivateKey) SignAs(account Felt, m Message) Signature {
 	if k.signer == nil {
 		return Signature{}
 	}
-	hash := m.Hash(k.public.Felt)
+	hash := m.Hash(account)
 	raw, _ := k.signer().Sign(hash.number[:], nil) // fails only if crypto/rand does
 	return Signature{Felt{Hash(raw[:fr.Bytes])}, Felt{Hash(raw[fr.Bytes:])}}
 }

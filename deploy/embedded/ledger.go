@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/embedded/internal/rules"
 	"github.com/tickproof/tickproof/terms"
@@ -29,7 +30,7 @@ func (l *Ledger) Register(ctx context.Context, r deploy.Registration) (terms.Fel
 	if err != nil {
 		return terms.Felt{}, fmt.Errorf("%w: %w", deploy.ErrInvalidGame, err)
 	}
-	game := deploy.Game{Description: r.Description, Costs: r.Costs, Key: r.Key.Hash(), Development: r.Key.Development()}
+	game := r.Game()
 	encoded, err := json.Marshal(game)
 	if err != nil {
 		return terms.Felt{}, err
@@ -126,6 +127,28 @@ func (l *Ledger) Abandon(ctx context.Context, match terms.MatchID) error {
 // Game implements [deploy.Ledger].
 func (l *Ledger) Game(ctx context.Context, address terms.Felt) (deploy.Game, error) {
 	return read(ctx, l, func(tx transaction) (deploy.Game, error) { return tx.game(address) })
+}
+
+// CheckGame implements [deploy.Ledger].
+func (l *Ledger) CheckGame(ctx context.Context, address terms.Felt, r deploy.Registration) error {
+	if err := r.Validate(); err != nil {
+		return err
+	}
+	game, err := l.Game(ctx, address)
+	if err == nil && !game.Is(r.Game()) {
+		return fmt.Errorf("game %v: %w", address, deploy.ErrOtherGame)
+	}
+	return err
+}
+
+// VerifyingKey implements [deploy.Ledger].
+func (l *Ledger) VerifyingKey(ctx context.Context, address terms.Felt) (*circuits.VerifyingKey, error) {
+	return read(ctx, l, func(tx transaction) (*circuits.VerifyingKey, error) {
+		if _, err := tx.game(address); err != nil {
+			return nil, err
+		}
+		return tx.key(address)
+	})
 }
 
 // Match implements [deploy.Ledger].

@@ -41,6 +41,13 @@ func testRegister(s *suite) {
 	s.accepts(err)
 	s.Equal(address, again)
 
+	s.NoError(s.Ledger.CheckGame(s.ctx, address, fresh))
+	s.ErrorIs(s.Ledger.CheckGame(s.ctx, s.game, fresh), deploy.ErrOtherGame)
+	key, err := s.Ledger.VerifyingKey(s.ctx, address)
+	s.NoError(err)
+	s.Equal(fresh.Key.Hash(), key.Hash())
+	s.Equal(fresh.Key.Circuit(), key.Circuit())
+
 	seen := []terms.Felt{s.game, address}
 	for what, change := range map[string]func(*deploy.Registration){
 		"another key":   func(r *deploy.Registration) { r.Key = s.otherKeys().VerifyingKey() },
@@ -218,4 +225,7 @@ func testUnknown(s *suite) {
 	}
 	_, err := s.Ledger.Game(s.ctx, terms.RandomFelt())
 	s.refuses(deploy.ErrUnknownGame, err, "game")
+	_, err = s.Ledger.VerifyingKey(s.ctx, terms.RandomFelt())
+	s.refuses(deploy.ErrUnknownGame, err, "key")
+	s.refuses(deploy.ErrUnknownGame, s.Ledger.CheckGame(s.ctx, terms.RandomFelt(), s.registration), "check")
 }
