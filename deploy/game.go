@@ -1,13 +1,13 @@
 package deploy
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/tickproof/tickproof/circuits"
@@ -41,7 +41,7 @@ func NewRegistration(program *circuits.Program, key *circuits.VerifyingKey) (Reg
 	if err != nil {
 		return Registration{}, err
 	}
-	r := Registration{Description: description, Costs: costs, Key: key}
+	r := Registration{Description: description, Costs: costs, Key: key, Classes: program.Classes()}
 	return r, r.Validate()
 }
 
@@ -88,7 +88,9 @@ func (r Registration) Game() Game {
 
 // Is reports whether two games have the same description and key, and so play and settle alike.
 func (g Game) Is(other Game) bool {
-	return g.Key == other.Key && reflect.DeepEqual(g.Description, other.Description)
+	ours, _ := json.Marshal(g.Description) // plain data always encodes
+	theirs, _ := json.Marshal(other.Description)
+	return g.Key == other.Key && bytes.Equal(ours, theirs)
 }
 
 // Vet is all that a player must check before joining, besides liking the seats and the deadlines:
