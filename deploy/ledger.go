@@ -5,7 +5,6 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/terms"
-	"github.com/tickproof/tickproof/world"
 )
 
 // A Ledger keeps games and their matches. It is safe for concurrent use.
@@ -74,19 +73,4 @@ type Ledger interface {
 	// It returns at most limit of them, or [MaxEvents] if limit is 0 or more than that.
 	// On Starknet it may return [ErrReorged] or [ErrBehind].
 	Events(ctx context.Context, after Cursor, limit int) ([]Event, Cursor, error)
-}
-
-// A Settlement is a signed round with its proof. Once the transcript hash is posted, the ledger
-// has the secrets and the signatures, and does not read them here.
-type Settlement struct {
-	terms.SignedTranscript
-	Winner world.Winner          `json:"winner"`
-	Ticks  int                   `json:"ticks"`
-	Posted []int64               `json:"posted"` // the values of [world.Description.Posted]
-	Chunks []circuits.ChunkProof `json:"chunks"`
-}
-
-// NewSettlement puts a signed round and its proof together.
-func NewSettlement(signed terms.SignedTranscript, proof *circuits.Proof) Settlement {
-	return Settlement{signed, proof.Outcome.Winner, proof.Outcome.Ticks, proof.Outcome.Posted, proof.Chunks}
 }

@@ -34,8 +34,8 @@ func (m *Match) Settle(game deploy.Game, key *circuits.VerifyingKey, s deploy.Se
 	if err := m.fix(s.SignedTranscript); err != nil {
 		return err
 	}
-	if err := m.verify(game.Description, key, s); err != nil {
-		return fmt.Errorf("round %d: %w", s.Round, err)
+	if err := s.Verify(game.Description, key, m.Terms.Starts[s.Round], m.Posting.Seed); err != nil {
+		return err
 	}
 	m.Components = game.Components(len(m.Seats), s.Posted)
 	for _, component := range m.Components {
@@ -66,24 +66,6 @@ func (m *Match) fix(s terms.SignedTranscript) error {
 		return fmt.Errorf("round %d: %w", s.Round, err)
 	}
 	m.Posting = &deploy.Posting{Seed: s.Seed(), Transcript: s.Transcript, Signers: signers}
-	return nil
-}
-
-// verify is rules 1, 2, 3 and 6, and the proofs that they rest on.
-func (m *Match) verify(game *world.Description, key *circuits.VerifyingKey, s deploy.Settlement) error {
-	chain := make([]terms.Statement, len(s.Chunks))
-	for i, chunk := range s.Chunks {
-		chain[i] = chunk.Statement
-	}
-	outcome := terms.Outcome{Winner: s.Winner, Ticks: s.Ticks, Transcript: m.Posting.Transcript, Posted: s.Posted}
-	if err := terms.CheckChain(game, m.Terms.Starts[s.Round], m.Posting.Seed, chain, outcome); err != nil {
-		return err
-	}
-	for i, chunk := range s.Chunks {
-		if err := key.Verify(chunk); err != nil {
-			return fmt.Errorf("chunk %d: %w", i, err)
-		}
-	}
 	return nil
 }
 
