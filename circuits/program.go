@@ -3,6 +3,7 @@ package circuits
 import (
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"sync"
 
@@ -18,6 +19,7 @@ type Program struct {
 	game      world.Definition
 	compiled  func() (*chunk.Evaluator, error) // fits the state and the steps
 	evaluator func() (*chunk.Evaluator, error) // and the systems' code, as far as can be told
+	classes   fs.FS
 }
 
 // NewProgram is for generated code. It reads the compiled form only when that is first needed.
@@ -36,6 +38,15 @@ func NewProgram(game world.Definition, compiled []byte) *Program {
 	})
 	return p
 }
+
+// WithClasses is for generated code. It gives the program the class files in a folder, and returns it.
+func (p *Program) WithClasses(files fs.FS, folder string) *Program {
+	p.classes, _ = fs.Sub(files, folder) // a malformed path leaves it with none
+	return p
+}
+
+// Classes returns the compiled Starknet contracts of the game's own components, or nil.
+func (p *Program) Classes() fs.FS { return p.classes }
 
 func load(game world.Definition, compiled []byte) (*chunk.Evaluator, error) {
 	description, err := game.Describe()

@@ -1,6 +1,7 @@
 package world
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 
@@ -22,9 +23,13 @@ var roles = [...]Role{
 }
 
 // describe fills in the part of a description that follows from the plan.
-func describe(p *plan.Plan) *Description {
+func describe(p *plan.Plan) (*Description, error) {
+	components, err := describeComponents(p)
+	if err != nil {
+		return nil, err
+	}
 	d := &Description{
-		Seats: p.Kinds[0].Count, Fingerprint: p.Fingerprint(),
+		Seats: p.Kinds[0].Count, Fingerprint: p.Fingerprint(), Components: components,
 		Fields: describeLeaves(p.Leaves), Input: describeLeaves(p.InputLeaves), Systems: describeSystems(p),
 	}
 	for _, k := range p.Kinds {
@@ -34,7 +39,53 @@ func describe(p *plan.Plan) *Description {
 		}
 		d.Kinds = append(d.Kinds, kind)
 	}
-	return d
+	return d, nil
+}
+
+// describeComponents lists each type of component and resource once. A ledger knows them by name alone.
+func describeComponents(p *plan.Plan) (types []Type, err error) {
+	named := map[string]reflect.Type{}
+	for _, member := range p.Members {
+		held := []plan.Member{member}
+		if i := slices.IndexFunc(p.Kinds, func(k *plan.Kind) bool { return k.Field.Number == member.Number }); i >= 0 {
+			held = p.Kinds[i].Components
+		}
+		for _, m := range held {
+			switch other, seen := named[m.Type.String()]; {
+			case !seen:
+				named[m.Type.String()], types = m.Type, append(types, describeType(m.Type))
+			case other != m.Type:
+				return nil, fmt.Errorf("two types are called %v, in %q and in %q, and a ledger could not tell them apart; rename one",
+					m.Type, other.PkgPath(), m.Type.PkgPath())
+			}
+		}
+	}
+	return types, nil
+}
+
+// TypeFor describes T as a [Description] does a component or a resource.
+// One that is no struct is described as a struct with one member, Value.
+func TypeFor[T any]() Type { return describeType(reflect.TypeFor[T]()) }
+
+func describeType(t reflect.Type) Type {
+	if t.Kind() == reflect.Struct {
+		return describePart(t)
+	}
+	return Type{Name: t.String(), Members: []Member{{Name: "Value", Type: describePart(t)}}}
+}
+
+func describePart(t reflect.Type) Type {
+	part := Type{Name: t.Kind().String()}
+	switch t.Kind() {
+	case reflect.Array:
+		part.Len, part.Element = t.Len(), new(describePart(t.Elem()))
+	case reflect.Struct:
+		part.Name = t.String()
+		for f := range t.Fields() {
+			part.Members = append(part.Members, Member{Name: f.Name, Type: describePart(f.Type)})
+		}
+	}
+	return part
 }
 
 func describeLeaves(leaves []plan.Leaf) []Field {

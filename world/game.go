@@ -103,7 +103,9 @@ func (r *rules[S, U, I]) prepare() (err error) {
 	if err := r.checkSettings(); err != nil {
 		return err
 	}
-	r.description = describe(r.plan)
+	if r.description, err = describe(r.plan); err != nil {
+		return err
+	}
 	r.description.Name, r.description.Wins = r.Name, max(r.Wins, 1)
 	r.description.MinPlayers = cmp.Or(r.MinPlayers, r.description.Seats)
 

@@ -1,4 +1,4 @@
-// Tickgen writes the native tick and the circuit of the game in the current folder.
+// Tickgen writes the native tick and the circuit of the game in the current folder, and the Cairo of its own components.
 //
 // Usage:
 //
@@ -24,6 +24,7 @@ import (
 	"golang.org/x/tools/go/packages"
 
 	"github.com/tickproof/tickproof/circuits/generate"
+	_ "github.com/tickproof/tickproof/deploy/contracts" // so that a game's go.sum covers what the driver imports
 )
 
 func main() {
@@ -52,15 +53,19 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/circuits/generate"
+	"github.com/tickproof/tickproof/deploy/contracts"
 	game %[1]q
 )
 
 func main() {
 	warn := func(warning error) { fmt.Fprintln(os.Stderr, "warning:", warning) }
 	files, err := generate.Game(context.Background(), &game.%[2]s, %[2]q, warn)
+	if err == nil {
+		err = contracts.Generate(files, &game.%[2]s, %[4]q)
+	}
 	if check := %[3]t; err == nil && !check {
 		err = files.Write()
-	} else if stale := files.Stale(); stale != nil {
+	} else if stale := files.Stale(); err == nil && stale != nil {
 		err = fmt.Errorf("stale: %%s; run go generate", strings.Join(stale, ", "))
 	}
 	if err != nil {
@@ -86,7 +91,7 @@ func run(ctx context.Context, check bool) (err error) {
 	overlay, binary := filepath.Join(scratch, "overlay.json"), filepath.Join(scratch, "driver.exe")
 	replacements, err := json.Marshal(map[string]any{"Replace": map[string]string{shown: source}})
 	if err := errors.Join(err, os.WriteFile(overlay, replacements, 0o600),
-		os.WriteFile(source, fmt.Appendf(nil, driver, game.PkgPath, name, check), 0o600)); err != nil {
+		os.WriteFile(source, fmt.Appendf(nil, driver, game.PkgPath, name, check, filepath.Join(game.Dir, generate.CairoFolder)), 0o600)); err != nil {
 		return err
 	}
 	if err := execute(ctx, "go", "build", "-tags="+generate.BuildTag, "-overlay="+overlay, "-o", binary, shown); err != nil {

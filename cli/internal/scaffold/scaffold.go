@@ -18,6 +18,7 @@ import (
 const (
 	template     = "examples/starter"
 	templateName = "starter"
+	contracts    = "game/circuit/cairo/" // the same in any module, so that a new game deploys with only Go
 )
 
 // A Game is a module that is ready to be written.
@@ -37,10 +38,13 @@ func (c *Checkout) Game(module string) (_ *Game, err error) {
 	}
 	rename := strings.NewReplacer(toolkit+"/"+template, module, `"`+templateName+`"`, `"`+g.Name+`"`, "# "+templateName, "# "+g.Name)
 	source := os.DirFS(filepath.Join(c.Dir, template))
-	err = fs.WalkDir(source, ".", func(name string, _ fs.DirEntry, err error) error {
+	err = fs.WalkDir(source, ".", func(name string, entry fs.DirEntry, err error) error {
 		// What is generated depends on the module's path. An empty program compiles, and says to run go generate.
 		switch base := path.Base(name); {
 		case err != nil:
+			return err
+		case strings.HasPrefix(name, contracts) && !entry.IsDir():
+			g.Files[name], err = fs.ReadFile(source, name)
 			return err
 		case base == "program.json":
 			g.Files[name] = nil

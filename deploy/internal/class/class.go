@@ -119,9 +119,12 @@ func unzip(data []byte) ([]byte, error) {
 	return text, err
 }
 
-// Write saves the class atomically, unless the file has this content already.
+// Write saves the class atomically, unless the file has this content already. It replaces no file of a later format.
 func (c *Class) Write(path string) error {
-	if old, err := ReadFile(path); err == nil && old.Equal(c) {
+	switch old, err := ReadFile(path); {
+	case errors.Is(err, ErrNewer):
+		return err
+	case err == nil && old.Equal(c):
 		return nil
 	}
 	var data bytes.Buffer

@@ -56,7 +56,11 @@ func (s Source) Compile(ctx context.Context) (_ *Class, err error) {
 	var sierra contracts.ContractClass
 	var casm contracts.CasmClass
 	sierraFile, casmFile := filepath.Join(scratch, "sierra.json"), filepath.Join(scratch, "casm.json")
-	if err := run(ctx, &sierra, sierraFile, cairoCompiler, "--contract-path", s.Contract, project); err != nil {
+	args := []string{project}
+	if s.Contract != "" {
+		args = append(args, "--contract-path", s.Contract)
+	}
+	if err := run(ctx, &sierra, sierraFile, cairoCompiler, args...); err != nil {
 		return nil, fmt.Errorf("%s: %w", s.Name, err)
 	}
 	if err := run(ctx, &casm, casmFile, sierraCompiler, "--max-bytecode-size", maxBytecode, sierraFile); err != nil {

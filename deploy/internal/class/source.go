@@ -19,8 +19,8 @@ const projectFile = "cairo_project.toml"
 
 // A Source is all that a class is compiled from.
 type Source struct {
-	Name     string            // for people, such as "verifier" or "components.Position"
-	Contract string            // such as "verifier::contract::Verifier"
+	Name     string            // for people, such as "verifier" or "components_position"
+	Contract string            // such as "verifier::contract::Verifier"; empty for a project's only one
 	Files    map[string][]byte // by their paths from the project's folder, with slashes
 
 	dir string // where the files are, if they were read from the disk

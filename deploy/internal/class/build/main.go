@@ -4,7 +4,8 @@
 //
 //	go run ./deploy/internal/class/build [-check] [NAME...]
 //
-// It compiles the classes whose sources have changed. With -check it compiles them all, writes nothing,
+// It writes the library's Cairo, and compiles the classes whose sources have changed.
+// With -check it compiles them all, writes nothing,
 // and fails if a class file differs. A NAME, such as verifier, components or duel, narrows either to that group.
 package main
 
@@ -18,6 +19,7 @@ import (
 	"os/signal"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 
 	"golang.org/x/sync/errgroup"
@@ -43,6 +45,11 @@ func run(ctx context.Context, check bool, names []string) error {
 	}
 	if err := os.Chdir(filepath.Dir(strings.TrimSpace(string(module)))); err != nil {
 		return err
+	}
+	if len(names) == 0 || slices.Contains(names, "components") {
+		if err := generateLibrary(check); err != nil {
+			return err
+		}
 	}
 	targets, unread := find(names)
 	faults := make([]error, len(targets))

@@ -3,8 +3,10 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 
+	"github.com/tickproof/tickproof/circuits/generate"
 	"github.com/tickproof/tickproof/deploy/internal/class"
 )
 
@@ -26,6 +28,23 @@ var groups = []group{
 	project("system", "world::system::System", "deploy/contracts/world", embedded),
 	project("prize", "prize::Prize", "examples/prize", testdata),
 	project("account", "account::Account", testdata+"account", testdata),
+	{"components", library.Targets},
+	game("duel", "games/duel"),
+	game("rink", "games/rink"),
+	game("dash", "deploy/ledgertest/internal/dash"),
+	game("tug", "cli/internal/tug"),
+	game("starter", "examples/starter/game"),
+	game("shield", "examples/shield/game"),
+}
+
+func game(name, dir string) group {
+	return group{name, func() ([]class.Target, error) {
+		targets, err := class.Own(filepath.Join(dir, generate.CairoFolder)).Targets()
+		if err == nil && len(targets) == 0 {
+			err = fmt.Errorf("%s has no Cairo; run go generate there", dir)
+		}
+		return targets, err
+	}}
 }
 
 func project(name, contract, dir, into string) group {

@@ -1,0 +1,85 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"runtime"
+	"slices"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tickproof/tickproof/deploy/contracts"
+)
+
+const maxCompilers = 4 // at once, as each takes a few hundred MB
+
+func (a *app) compileCommand() *cobra.Command {
+	return &cobra.Command{
+		Use:   "compile [FOLDER]",
+		Short: "Compile the Starknet contracts of a game's own components",
+		Long: "Compile the Cairo that `go generate` wrote in or below a folder, by default the current one, where it has changed.\n" +
+			"The game's binary embeds the classes, so build it again afterwards.\n" +
+			"It needs starknet-compile and starknet-sierra-compile, from Cairo 2.16.0, on PATH.",
+		Args: func(cmd *cobra.Command, args []string) error {
+			if len(args) == 0 {
+				return nil
+			}
+			return oneArgument("folder")(cmd, args)
+		},
+		RunE: a.action(func(ctx context.Context, args []string) (report, error) { return a.compile(ctx, append(args, ".")[0]) }),
+	}
+}
+
+type compileReport struct {
+	Compiled []string `json:"compiled"` // class files
+	Current  int      `json:"current"`  // classes that were up to date
+}
+
+func (a *app) compile(ctx context.Context, folder string) (report, error) {
+	all, projects, err := contracts.Find(folder)
+	if err != nil {
+		return nil, err
+	}
+	if projects == 0 {
+		return nil, fmt.Errorf("%s: no generated Cairo is in or below this folder; run `go generate ./...` in a game's module, and compile there", folder)
+	}
+	stale := slices.DeleteFunc(slices.Clone(all), func(c contracts.Contract) bool { return !c.Stale })
+	r := compileReport{Compiled: []string{}, Current: len(all) - len(stale)}
+	if len(stale) == 0 {
+		return r, nil
+	}
+	const stage = "compiling contracts"
+	a.progress.Report(stage, 0, len(stale))
+	var done atomic.Int64
+	workers, ctx := errgroup.WithContext(ctx)
+	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxCompilers))
+	for _, c := range stale {
+		r.Compiled = append(r.Compiled, c.Path)
+		workers.Go(func() error {
+			err := c.Compile(ctx)
+			a.progress.Report(stage, int(done.Add(1)), len(stale))
+			return err
+		})
+	}
+	if err := workers.Wait(); err != nil {
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r compileReport) writeText(w io.Writer) {
+	for _, path := range r.Compiled {
+		fmt.Fprintln(w, "Wrote", path)
+	}
+	switch {
+	case len(r.Compiled) > 0:
+		fmt.Fprintln(w, "\nBuild the game again to embed what was compiled, and commit it.")
+	case r.Current > 0:
+		fmt.Fprintln(w, "Every class is up to date.")
+	default:
+		fmt.Fprintln(w, "There is nothing to compile: the library has every component.")
+	}
+}
