@@ -115,6 +115,9 @@ func findGame(ctx context.Context) (*packages.Package, string, error) {
 	if err != nil {
 		return nil, "", err
 	}
+	if len(loaded) == 0 {
+		return nil, "", errors.New("the go command cannot load this folder's package; run `go build` to see why")
+	}
 	pkg := loaded[0]
 	if len(pkg.Errors) > 0 {
 		return nil, "", pkg.Errors[0]

@@ -4,7 +4,7 @@
 package circuit
 
 import (
-	_ "embed"
+	"embed"
 
 	"github.com/tickproof/tickproof/circuits"
 
@@ -14,5 +14,8 @@ import (
 //go:embed program.json
 var program []byte
 
-// Program is the game with its circuit.
-var Program = circuits.NewProgram(&game.Game, program)
+//go:embed cairo/classes
+var classes embed.FS
+
+// Program is the game with its circuit, and with the contracts of its own components.
+var Program = circuits.NewProgram(&game.Game, program).WithClasses(classes, "cairo/classes")
