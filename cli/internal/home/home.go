@@ -4,6 +4,8 @@
 //	ledger.db                            the embedded ledger
 //	matches/ID/round-N.json              a transcript
 //	matches/ID/round-N.proof.json        its proof
+//	player.key                           the key of the home's player
+//	signed/INSTANCE/round-N.json         the transcript hash that the player signed
 package home
 
 import (
@@ -44,6 +46,16 @@ func (h Home) Keys() circuits.KeyStore { return circuits.KeyStore{Dir: filepath.
 // VerifyingKey returns the path of a circuit's verifying key within any home.
 func VerifyingKey(circuit terms.Hash) string {
 	return filepath.Join("keys", circuit.String(), "verifying.key")
+}
+
+// CanProve reports whether the home has a circuit's proving key, and its verifying key has that hash.
+func (h Home) CanProve(c *circuits.Circuit, key terms.Hash) bool {
+	own, err := h.Keys().VerifyingKey(c)
+	if err != nil || own.Hash() != key {
+		return false
+	}
+	_, err = os.Stat(filepath.Join(h.Keys().Dir, c.Hash().String(), "proving.key"))
+	return err == nil
 }
 
 // Ledger returns the path of the embedded ledger.
@@ -94,8 +106,16 @@ func (f *Folder) save(ctx context.Context, name string, write func(path string) 
 }
 
 // locked runs change as the only writer of matches' files. A temporary file that it finds is thus a dead process's.
-func (h Home) locked(ctx context.Context, change func() error) (err error) {
-	lock := flock.New(h.matches() + ".lock")
+func (h Home) locked(ctx context.Context, change func() error) error {
+	return h.Locked(ctx, "matches", change)
+}
+
+// Locked runs change while no other process holds the home's lock of that name.
+func (h Home) Locked(ctx context.Context, name string, change func() error) (err error) {
+	lock := flock.New(filepath.Join(h.Dir, name+".lock"))
+	if err := os.MkdirAll(filepath.Dir(lock.Path()), 0o755); err != nil {
+		return err
+	}
 	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
 		return err
 	}
