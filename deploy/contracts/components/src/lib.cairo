@@ -33,6 +33,8 @@ pub mod components_weapon;
 pub mod components_weapon_model;
 pub mod components_weight;
 pub mod components_zone;
+pub mod sim_boxes;
 pub mod sim_rand;
+pub mod sim_scale;
 pub mod storage;
 pub mod world_round;

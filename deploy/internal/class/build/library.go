@@ -17,6 +17,8 @@ var library = class.Generated{Dir: "deploy/contracts/components", Classes: embed
 var libraryTypes = []world.Type{
 	world.TypeFor[world.Round](),
 	world.TypeFor[sim.Rand](),
+	world.TypeFor[sim.Scale](),
+	world.TypeFor[sim.Boxes](),
 	world.TypeFor[c.Health](),
 	world.TypeFor[c.Death](),
 	world.TypeFor[c.Weapon](),

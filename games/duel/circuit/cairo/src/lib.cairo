@@ -2,5 +2,4 @@
 
 pub mod duel_stage;
 pub mod duel_stomp;
-pub mod sim_scale;
 pub mod storage;

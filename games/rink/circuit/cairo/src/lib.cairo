@@ -3,5 +3,4 @@
 pub mod rink_goal;
 pub mod rink_input;
 pub mod rink_waypoint;
-pub mod sim_scale;
 pub mod storage;

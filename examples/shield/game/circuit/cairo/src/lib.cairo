@@ -3,5 +3,4 @@
 pub mod duel_stage;
 pub mod duel_stomp;
 pub mod game_shield;
-pub mod sim_scale;
 pub mod storage;

@@ -2,5 +2,4 @@
 
 pub mod probe_input;
 pub mod probe_policy;
-pub mod sim_scale;
 pub mod storage;
