@@ -18,7 +18,7 @@ import (
 const (
 	template     = "examples/starter"
 	templateName = "starter"
-	contracts    = "game/circuit/cairo/" // the same in any module, so that a new game deploys with only Go
+	cairoFolder  = "game/circuit/cairo/" // the same in any module, so that a new game deploys with only Go
 )
 
 // A Game is a module that is ready to be written.
@@ -43,7 +43,7 @@ func (c *Checkout) Game(module string) (_ *Game, err error) {
 		switch base := path.Base(name); {
 		case err != nil:
 			return err
-		case strings.HasPrefix(name, contracts) && !entry.IsDir():
+		case strings.HasPrefix(name, cairoFolder) && !entry.IsDir():
 			g.Files[name], err = fs.ReadFile(source, name)
 			return err
 		case base == "program.json":

@@ -9,6 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tickproof/tickproof/deploy/contracts"
 	starter "github.com/tickproof/tickproof/examples/starter/game"
 	"github.com/tickproof/tickproof/world"
 )
@@ -25,6 +26,12 @@ func TestANewModuleNeedsNoNetwork(t *testing.T) {
 
 	dir := filepath.Join(t.TempDir(), "my games", "hills")
 	require.NoError(t, g.Write(dir))
+	own, _, err := contracts.Find(dir)
+	require.NoError(t, err)
+	require.NotEmpty(t, own)
+	for _, contract := range own {
+		assert.False(t, contract.Stale, contract.Name)
+	}
 	for _, args := range [][]string{{"list", "-deps", "-test", "./...", "tool"}, {"build", "./game/..."}} {
 		command := exec.CommandContext(t.Context(), "go", args...)
 		command.Dir, command.Env = dir, append(os.Environ(), "GOPROXY=off", "GOWORK=off")

@@ -2,6 +2,7 @@
 //
 //   - The toolkit's own: [Game], [System], [Verifier].
 //   - A component's, from the library or from a game: [Component].
+//   - A project of components' contracts: [Generated], whose source package cairo writes.
 //   - Class files: [Read], [Class.Write].
 //   - Compiling: [Source], [Project], [Source.Compile]. `go run ./deploy/internal/class/build` keeps
 //     this repository's class files up to date.
@@ -93,11 +94,12 @@ func parse(data []byte) (*Class, error) {
 	if err != nil {
 		return nil, fmt.Errorf("not a class file: %w", err)
 	}
+	var head struct{ Version int } // read alone, as a later format may not fit the other fields
+	if json.Unmarshal(text, &head) == nil && head.Version > version {
+		return nil, fmt.Errorf("%w: its format is %d, and this one reads %d; upgrade tickproof", ErrNewer, head.Version, version)
+	}
 	var file stored
-	// A later format may not fit these fields, and its version is read all the same.
 	switch err := json.Unmarshal(text, &file); {
-	case file.Version > version:
-		return nil, fmt.Errorf("%w: its format is %d, and this one reads %d; upgrade tickproof", ErrNewer, file.Version, version)
 	case err != nil:
 		return nil, fmt.Errorf("not a class file: %w", err)
 	case file.Version < 1 || file.Hash.IsZero() || len(file.Sierra) == 0:
