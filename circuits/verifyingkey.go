@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits/internal/groth"
 	"github.com/tickproof/tickproof/circuits/internal/keyfile"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -29,6 +30,15 @@ type VerifyingKey struct{ file keyfile.Verifying }
 // Hash returns the hash by which terms and ledgers name the key. It is Starknet's Poseidon, so
 // it fits a felt. It covers the key's points, but not Circuit or Development.
 func (k *VerifyingKey) Hash() terms.Hash { return k.file.Hash }
+
+// Felts returns what Hash hashes: the key as the verifier on Starknet takes it. An empty key has none.
+func (k *VerifyingKey) Felts() []terms.Felt {
+	if k.file.Key == nil {
+		return nil
+	}
+	key, _ := felts.Key(k.file.Key) // it did not fail when the key was hashed
+	return felts.Terms(key)
+}
 
 // Circuit returns the hash of the circuit that the key was made for.
 func (k *VerifyingKey) Circuit() terms.Hash { return k.file.Circuit }

@@ -12,6 +12,8 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 // knownKey has the generators times 2, 3, 4 and so on for its points.
@@ -35,7 +37,7 @@ func TestHashVectors(t *testing.T) {
 	require.NoError(t, err)
 	require.Equal(t, "00ba31b857e89a330f1a7a6c6b102bfb05dc31fa0c6b5f7cb00c1b1cdd510ab9", hex.EncodeToString(hash[:]))
 
-	got := challenge(&vk.G1.Alpha, []fr.Element{{}, fr.One(), fr.NewElement(1 << 63), *new(fr.Element).SetInt64(-1)})
+	got := felts.Challenge(&vk.G1.Alpha, []fr.Element{{}, fr.One(), fr.NewElement(1 << 63), *new(fr.Element).SetInt64(-1)})
 	require.Equal(t, "06f2d725b87dbc9abff3d467820d3afa12db67d3e75514e69a49955c1d076841", hex.EncodeToString(got.Marshal()))
 }
 

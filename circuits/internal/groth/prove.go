@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits/internal/msm"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 // ErrUnsatisfied is returned by [Prove] for wires that break a constraint.
@@ -41,7 +42,7 @@ func Prove(ctx context.Context, s *r1cs.System, pk *ProvingKey, wires []fr.Eleme
 		if proof.Commitments[0], err = msm.G1.SumOf(ctx, pk.basis, s.Committed, wires); err != nil {
 			return err
 		}
-		s.Answer(wires, challenge(&proof.Commitments[0], wires[1:1+s.Public]))
+		s.Answer(wires, felts.Challenge(&proof.Commitments[0], wires[1:1+s.Public]))
 		a, b, err := evaluate(ctx, s, wires)
 		if err != nil {
 			return err
