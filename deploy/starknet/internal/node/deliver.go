@@ -16,6 +16,7 @@ type delivery struct {
 	mayBeIn  bool          // a copy may have reached the network
 	resendAt time.Time     // if it is still unseen by then
 	interval time.Duration // until the resend after that
+	lost     error         // what befell the last copy, if the node never answered it
 	refusal  error         // of the last copy, unless it was about the nonce
 	giveUpAt time.Time     // if it is still refused and unseen by then
 }
@@ -45,6 +46,9 @@ func (s *Sender) deliver(ctx context.Context, tx *transaction, ran func()) (Rece
 		if errors.Is(err, errNonceTaken) {
 			return Receipt{}, err
 		}
+		if err != nil && d.lost != nil {
+			err = fmt.Errorf("%w; sending it met with: %s", err, d.lost.Error())
+		}
 		if err != nil {
 			return Receipt{}, fmt.Errorf("transaction %v may yet land, so look it up before sending another: %w", tx.hash, err)
 		}
@@ -55,7 +59,11 @@ func (s *Sender) deliver(ctx context.Context, tx *transaction, ran func()) (Rece
 func (d *delivery) submit(ctx context.Context) {
 	err := d.node.retry(ctx, d.tx.method, func(ctx context.Context) error {
 		err := d.node.attempt(ctx, new(struct{}), d.tx.method, params{d.tx.param: d.tx.body})
-		d.mayBeIn = d.mayBeIn || !turnedAway(err)
+		d.mayBeIn, d.lost = d.mayBeIn || !turnedAway(err), nil
+		if err != nil && !turnedAway(err) && codeOf(err) == 0 && ctx.Err() == nil {
+			d.lost = err
+			return nil // look for the receipt before sending again
+		}
 		return err
 	})
 	d.resendAt, d.interval = time.Now().Add(d.interval), min(2*d.interval, time.Minute)

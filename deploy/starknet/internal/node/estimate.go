@@ -84,7 +84,7 @@ func (s *Sender) quoteAt(ctx context.Context, steps []Step, nonce uint64) ([]quo
 // In an estimate, one code covers every failure, so the sequencer's wording tells them apart.
 // It is looked for only before the first quote, where no contract's words can be.
 var (
-	saysNonce      = regexp.MustCompile(`(?i)^[^"']*invalid transaction nonce`)
+	saysNonce      = regexp.MustCompile(`(?i)^[^"']*(invalid transaction nonce|transaction nonce is invalid)`)
 	saysDeclared   = regexp.MustCompile(`(?i)^[^"']*already declared`)
 	saysValidation = regexp.MustCompile("(?i)^[^\"']*(validation (has )?failed|`validate` entry point)")
 )
@@ -93,17 +93,20 @@ var (
 func (s *Sender) explain(err error) error {
 	code, data := refused(err)
 	message := innermost(data)
-	says := func(words *regexp.Regexp) bool { return code == codeExecutionError && words.MatchString(message) }
+	says := func(words *regexp.Regexp) bool {
+		return (code == codeExecutionError || code == codeValidation) && words.MatchString(message)
+	}
+	invalid := code == codeValidation || says(saysValidation) || inValidation(data)
 	switch {
 	case code == codeInvalidNonce || says(saysNonce):
 		return errNonceTaken
 	case code == codeAlreadyDeclared || says(saysDeclared):
 		return errDeclared
-	case code == codeValidation || says(saysValidation) || inValidation(data):
+	case code == codeNotAccount || invalid && reason(message) == noFunction:
+		return fmt.Errorf("%v is not an account: check the address", s.account.Address)
+	case invalid:
 		return fmt.Errorf("account %v refused the signature (%s): check that the private key is this account's",
 			s.account.Address, reason(message))
-	case code == codeNotAccount:
-		return fmt.Errorf("%v is not an account: check the address", s.account.Address)
 	case code == codeExecutionError:
 		return &Revert{Reason: reason(message)}
 	}

@@ -46,6 +46,9 @@ type rig struct {
 	payee   node.Felt
 }
 
+// accounts holds each devnet's first, as listing them is slow.
+var accounts = map[*devnet.Devnet]node.Account{}
+
 func newRig(t *testing.T, net *devnet.Devnet, hooks ...devnet.Hook) *rig {
 	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
 	t.Cleanup(cancel)
@@ -54,7 +57,10 @@ func newRig(t *testing.T, net *devnet.Devnet, hooks ...devnet.Hook) *rig {
 	t.Cleanup(r.Close)
 	t.Cleanup(r.direct.Close)
 	r.ResendAfter(50 * time.Millisecond)
-	r.account = must(r.direct.Predeployed(ctx))[0]
+	if _, listed := accounts[net]; !listed {
+		accounts[net] = must(r.direct.Predeployed(ctx))[0]
+	}
+	r.account = accounts[net]
 	r.Sender = r.Node.Sender(r.account)
 	return r
 }

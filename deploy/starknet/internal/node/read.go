@@ -93,7 +93,7 @@ func (n *Node) Call(ctx context.Context, c Call, at ...Block) ([]Felt, error) {
 	case codeNoBlock:
 		return nil, fmt.Errorf("call of %s: %w", c.Function, ErrNoBlock)
 	case codeNoFunction:
-		return nil, &Revert{Reason: "ENTRYPOINT_NOT_FOUND"} // as in a transaction
+		return nil, &Revert{Reason: noFunction}
 	case codeContractError:
 		return nil, &Revert{Reason: reason(innermost(data))}
 	}

@@ -25,10 +25,12 @@ func (r *Revert) Error() string {
 }
 
 const (
-	maxLine = 400 // characters
+	maxLine   = 400 // characters
+	wordBytes = 31
 	// byteArrayMagic comes before a ByteArray in panic data.
 	byteArrayMagic = "0x046a6158a16a947e5916b2a2ca68501a45e93d7110e81aa2d6438b1c57c879a3"
-	wordBytes      = 31
+	// noFunction is the reason for a call of a function that the contract lacks.
+	noFunction = "ENTRYPOINT_NOT_FOUND"
 )
 
 // wrappers are what callers add to a panic on its way out, each with the number of felts that follow it.
@@ -38,7 +40,7 @@ var (
 	// Devnet ends a message with the panic's felts, as JSON.
 	rawPanic = regexp.MustCompile(`\[("0x[0-9a-f]+",?)*\]$`)
 	// Other nodes, and receipts, give the sequencer's rendering, after a heading and a list of frames.
-	renderedPanic = regexp.MustCompile(`(?s)(?:^|Failure reason:|panicked with)\s*(?:(?:Error in contract \([^\n]*|\.\.\.)\n)*((?:\(|"|0x).*)`)
+	renderedPanic = regexp.MustCompile(`(?s)(?:^|Failure reason:|panicked with:?)\s*(?:(?:Error in contract \([^\n]*|\.\.\.)\n)*((?:\(|"|0x).*)`)
 	renderedFelt  = regexp.MustCompile(`^0x[0-9a-f]+`)
 	renderedText  = regexp.MustCompile(`(?s)^"(.*?)(?:"(, (?:0x|").*)|"\)?$|$)`)
 	cairo0Message = regexp.MustCompile(`Error message: (.+)`)
@@ -73,7 +75,7 @@ func findReason(message string) string {
 		return firstReason(decodePanic(felts))
 	}
 	if match := renderedPanic.FindStringSubmatch(message); match != nil {
-		if items := parsePanic(match[1]); items != nil {
+		if items := parsePanic(match[1]); items != nil || strings.HasPrefix(match[1], "()") {
 			return firstReason(items)
 		}
 	}
