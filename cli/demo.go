@@ -2,7 +2,6 @@ package cli
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"io"
 	"math"
@@ -13,8 +12,8 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
+	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/deploy"
-	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -26,7 +25,8 @@ func (a *app) demoCommand() *cobra.Command {
 		Use:   "demo",
 		Short: "Have bots play a match, and prove and settle each round",
 		Long: "Have a bot in each seat play a match. Each round is signed, proved, and settled on the home's\n" +
-			"embedded ledger. If the home has no keys for the game, it makes development keys first.\n\n" +
+			"embedded ledger, or with --rpc on a Starknet node, where it deploys what is missing. If the home\n" +
+			"has no keys for the game, it makes development keys first. It reads and writes no manifest.\n\n" +
 			"The same --seed plays the same rounds, in any home, each time as a new match.",
 		Args: noArguments,
 		RunE: a.action(func(ctx context.Context, _ []string) (report, error) {
@@ -39,11 +39,13 @@ func (a *app) demoCommand() *cobra.Command {
 	cmd.Flags().Var(&seed, "seed", "what the bots and the rounds' seeds follow from (default: a random one)")
 	a.addGameFlag(cmd)
 	a.addChunkBitsFlag(cmd)
+	a.addLedgerFlags(cmd.Flags())
 	return cmd
 }
 
 type demoReport struct {
 	Game        string        `json:"game"`
+	GameAddress terms.Felt    `json:"gameAddress,omitzero"` // only on a node
 	Seed        uint64        `json:"seed"`
 	Match       terms.MatchID `json:"match"`
 	Status      deploy.Status `json:"status"`
@@ -67,6 +69,10 @@ type demoRound struct {
 	Seconds    float64      `json:"seconds"`
 	Transcript string       `json:"transcript"`
 	Proof      string       `json:"proof"`
+
+	// Only on a node.
+	Transactions []terms.Felt `json:"transactions,omitempty"`
+	L2Gas        uint64       `json:"l2Gas,omitempty"`
 }
 
 func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
@@ -74,26 +80,29 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 	if err != nil {
 		return nil, err
 	}
-	h, err := a.home()
-	if err != nil {
+	if _, _, err := a.chosenLedger(); err != nil { // a slip in the flags need not wait for the circuit
 		return nil, err
 	}
 	circuit, err := a.circuit(ctx, g)
 	if err != nil {
 		return nil, err
 	}
-	ledger, err := embedded.Open(ctx, h.Ledger()) // before the keys, which are slow
-	if errors.Is(err, embedded.ErrNotLedger) {
-		return nil, fmt.Errorf("%s: it is not a ledger; move it away, or give another --home", h.Ledger())
-	} else if err != nil {
+	ledger, err := a.connect(ctx, deploying) // before the keys, which are slow
+	if err != nil {
 		return nil, err
 	}
-	defer func() { _ = ledger.Close() }() // every change is on disk already
-	keys, err := a.keysOf(ctx, h, circuit)
+	defer ledger.close()
+	if err := a.checkDeployable(ledger, circuit); err != nil {
+		return nil, err
+	}
+	keys, err := a.keysOf(ctx, ledger.home, circuit)
 	if err != nil {
 		return nil, err
 	}
 
+	if ledger.Node {
+		a.progress.Say("deploying what %v lacks of %s, and opening a match", ledger, g.Name)
+	}
 	table, err := deploy.OpenTable(ctx, ledger, g.Program, keys.VerifyingKey(), deploy.TableOptions{
 		Secret: func(round, seat int) terms.Secret {
 			return terms.Secret{Felt: terms.NewFelt(choice(seed, round, seat))}
@@ -103,21 +112,29 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 		return nil, err
 	}
 	id := table.Match().Terms.ID()
-	folder, err := h.Claim(ctx, id)
+	folder, err := ledger.home.Claim(ctx, id)
 	if err != nil {
 		return nil, err
 	}
 	defer folder.Release()
 	result := demoReport{
-		Game: g.Name, Seed: seed, Match: id, Ledger: h.Ledger(), Folder: folder.Dir,
+		Game: g.Name, Seed: seed, Match: id, Ledger: ledger.Place, Folder: folder.Dir,
 		Key: keys.VerifyingKey().Hash(), Development: keys.VerifyingKey().Development(),
+	}
+	if ledger.Node {
+		result.GameAddress = id.Game
 	}
 	a.progress.Say("%s: %s joined the match of seed %d", g.Name, count(g.Seats, "bot"), seed)
 
 	for over := false; !over; {
+		ledger.sent = nil
 		played, err := a.demoRound(ctx, g, keys, table, folder, seed)
 		if err != nil {
 			return nil, err
+		}
+		played.L2Gas, _ = ledgers.Total(ledger.sent)
+		for _, t := range ledger.sent {
+			played.Transactions = append(played.Transactions, t.Hash)
 		}
 		result.Rounds = append(result.Rounds, played)
 		if over, err = result.readBack(ctx, ledger, g); err != nil {
@@ -128,6 +145,7 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 	result.next = []string{
 		a.command("replay", first.Transcript), a.command("profile", first.Transcript),
 		a.command("verify", first.Proof, "--transcript", first.Transcript),
+		a.onLedger("match", "status", id.Game.String()+"/"+id.Instance.String()),
 	}
 	return result, nil
 }
@@ -201,13 +219,21 @@ func (d demoReport) writeText(w io.Writer) {
 	for i, r := range d.Rounds {
 		rows = append(rows, fmt.Sprintf("  %d\t%s\t%d\t%d\t%d\t%.1f s", i, verdict(r.Winner), r.Ticks, r.Seed, r.Chunks, r.Seconds))
 	}
+	places := []string{"Match:\t" + d.Match.Instance.String(), "Ledger:\t" + d.Ledger, "Transcripts and proofs:\t" + d.Folder}
+	if !d.GameAddress.IsZero() {
+		rows[0] += "\ttransactions\tL2 gas"
+		for i, r := range d.Rounds {
+			rows[i+1] += english.Sprintf("\t%d\t%d", len(r.Transactions), r.L2Gas)
+		}
+		places = append([]string{"Game:\t" + d.GameAddress.String()}, places...)
+	}
 	columns(w, rows...)
 	if len(d.Posted) > 0 {
 		fmt.Fprintln(w, "\nAs the last round left them:")
 		columns(w, valueRows(d.Posted)...)
 	}
 	fmt.Fprintln(w)
-	columns(w, "Match:\t"+d.Match.Instance.String(), "Ledger:\t"+d.Ledger, "Transcripts and proofs:\t"+d.Folder)
+	columns(w, places...)
 	if d.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
 	}

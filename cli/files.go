@@ -42,14 +42,17 @@ func read[T, Other any](ctx context.Context, path string, as func(string) (T, er
 	})
 }
 
-// checkOutput refuses an output that could not be written, or whose writing would do harm.
-// It returns the file to replace, which for a link is its target. It leaves nothing behind.
+// checkOutput is writable for the flag -o.
 func checkOutput(output, input string) (target string, err error) {
-	defer func() {
-		if err != nil {
-			err = fmt.Errorf("%s: %w; give -o another file", output, err)
-		}
-	}()
+	if target, err = writable(output, input); err != nil {
+		err = fmt.Errorf("%s: %w; give -o another file", output, err)
+	}
+	return target, err
+}
+
+// writable refuses an output that could not be written, or whose writing would do harm.
+// It returns the file to replace, which for a link is its target. It leaves nothing behind.
+func writable(output, input string) (target string, err error) {
 	target = output
 	if info, err := os.Stat(output); err == nil {
 		if target, err = checkReplaceable(output, info, input); err != nil {

@@ -42,6 +42,8 @@ func TestFullSizeDemo(t *testing.T) {
 	rounds := transcripts(t, demo)
 	assert.NotEqual(t, rounds[0].Setup, rounds[1].Setup, "the maps rotate")
 	assert.Empty(t, leftovers(t, home))
+
+	t.Run("on a devnet", func(t *testing.T) { builtInGamesOnADevnet(t, home) })
 }
 
 // TestKilledDemoRunsAgain stops one demo after another in one home, some time after each line of progress.

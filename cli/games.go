@@ -61,6 +61,11 @@ func (a *app) circuit(ctx context.Context, g game) (*circuits.Circuit, error) {
 	if err != nil {
 		return nil, err
 	}
+	return a.sizedCircuit(ctx, g, bits)
+}
+
+// sizedCircuit is circuitOfSize for a command that has --chunk-bits.
+func (a *app) sizedCircuit(ctx context.Context, g game, bits int) (*circuits.Circuit, error) {
 	circuit, err := a.circuitOfSize(ctx, g, bits)
 	if errors.Is(err, errChunkSize) {
 		return nil, fmt.Errorf("%w; give a larger --chunk-bits", err)

@@ -84,6 +84,7 @@ func run(ctx context.Context, args []string, stdout, stderr io.Writer, programs 
 		code = exitFailure
 	}
 	if err != nil {
+		err = errors.New(a.discreet(err, args[1:]))
 		if a.report == nil {
 			a.report = failure{err.Error()}
 		}

@@ -3,12 +3,14 @@ package cli
 import (
 	"bytes"
 	"context"
+	_ "embed"
 	"encoding/json"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"regexp"
 	"strings"
 	"testing"
 	"time"
@@ -18,19 +20,47 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/circuits"
+	"github.com/tickproof/tickproof/cli/internal/network"
 	tug "github.com/tickproof/tickproof/cli/internal/tug/circuit"
 	duel "github.com/tickproof/tickproof/games/duel/circuit"
+	rink "github.com/tickproof/tickproof/games/rink/circuit"
 	"github.com/tickproof/tickproof/world"
 )
 
 var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewProgram(&faulty, nil), circuits.NewProgram(&leaky, nil)}
 
-// TestMain puts two binaries on the PATH.
+// TestMain puts three binaries on the PATH. No test uses the ledger or the account of whoever runs it.
 func TestMain(m *testing.M) {
+	if strings.Contains(filepath.Base(os.Args[0]), ".test") { // and not one of those binaries
+		for _, name := range []string{ledgerVariable, rpcVariable, networkVariable, network.AccountVariable, network.KeyVariable, network.KeyFileVariable} {
+			_ = os.Unsetenv(name) // fails only for a malformed name
+		}
+	}
 	testscript.Main(m, map[string]func(){
 		"games":     func() { Main(testPrograms...) },
-		"tickproof": func() { Main(duel.Program) },
+		"tickproof": func() { Main(duel.Program, rink.Program) },
+		"changed":   func() { Main(changedTug()) },
 	})
+}
+
+// changedTug has tug's circuit, but another description.
+func changedTug() *circuits.Program {
+	return circuits.NewProgram(threeWins{tug.Program.Game()}, tugCompiled).WithClasses(tug.Program.Classes(), ".")
+}
+
+//go:embed internal/tug/circuit/program.json
+var tugCompiled []byte
+
+type threeWins struct{ world.Definition }
+
+func (g threeWins) Describe() (*world.Description, error) {
+	d, err := g.Definition.Describe()
+	if err != nil {
+		return nil, err
+	}
+	changed := *d
+	changed.Wins = 3
+	return &changed, nil
 }
 
 // The game faulty panics on input 1 and hangs on input 2, and its circuit was never generated.
@@ -100,14 +130,16 @@ func FuzzArguments(f *testing.F) {
 	for _, line := range []string{
 		"", "replay testdata/rounds/tug.json --trace", "demo --seed -1", "keys --chunk-bits=99", "keys remove", "help keys",
 		"prove -o", "verify --transcript=", "--nope", "-h", "completion bash", "replay -- --json=false",
+		"match", "match open m --seat 0x1:0x2 --seat x --play-within 1.5s", "match status 0x1/0x", "settle", "deploy --dry-run",
 	} {
 		f.Add(line)
 	}
 	f.Setenv(homeVariable, f.TempDir())
+	elsewhere := regexp.MustCompile("--(home|ledger|rpc|network|manifest)")
 	ctx, cancel := context.WithCancel(f.Context())
 	cancel()
 	f.Fuzz(func(t *testing.T, line string) {
-		if strings.Contains(line, "--json=") && !strings.Contains(line, " -- ") || strings.Contains(line, "--home") {
+		if strings.Contains(line, "--json=") && !strings.Contains(line, " -- ") || elsewhere.MatchString(line) {
 			t.Skip("it turns --json off, or leaves the test's folder")
 		}
 		var stdout bytes.Buffer

@@ -21,12 +21,16 @@ type app struct {
 	stdout   *bufio.Writer
 	progress *progress.Display
 	report   report
+	urls     []string // of nodes, which no error may show in full
 
 	// The flags that commands share.
 	json      bool
 	homeFlag  text
 	gameFlag  text
 	chunkBits number
+
+	ledgerFlags  ledgerChoice
+	manifestFlag text
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -46,7 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(helpCommand())
 	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(),
-		a.checkCommand(), a.newCommand())
+		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand())
 	return root
 }
 

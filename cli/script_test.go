@@ -6,10 +6,12 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"runtime"
 	"strconv"
 	"strings"
 	"testing"
@@ -22,10 +24,14 @@ import (
 // TestScripts runs testdata/script. Each script starts with the files of testdata/rounds and no home.
 // $SHARED is a home that has tug's keys, which are in its folder $KEYS.
 func TestScripts(t *testing.T) {
+	testscript.Run(t, scripts(t, "testdata/script"))
+}
+
+func scripts(t *testing.T, dir string) testscript.Params {
 	shared := t.TempDir()
 	keys := runJSON[keyList](t, "keys", "make", "--home", shared).Keys[0]
-	testscript.Run(t, testscript.Params{
-		Dir:                 "testdata/script",
+	return testscript.Params{
+		Dir:                 dir,
 		RequireExplicitExec: true,
 		Setup: func(env *testscript.Env) error {
 			env.Setenv(homeVariable, filepath.Join(env.WorkDir, "home"))
@@ -37,8 +43,9 @@ func TestScripts(t *testing.T) {
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
 			"exits": exits, "json": matchJSON, "take": takeJSON, "edit": edit, "flip": flip, "resize": resize, "relabel": relabel,
+			"pass": pass, "private": private,
 		},
-	})
+	}
 }
 
 // exits CODE COMMAND... requires a failure with that code, a message, and neither a trace nor a usage dump.
@@ -132,4 +139,28 @@ func relabel(ts *testscript.TestScript, _ bool, args []string) {
 	dir := ts.MkAbs(filepath.Join(args[0], "keys", old.String()))
 	ts.Check(os.MkdirAll(dir, 0o755))
 	ts.Check(os.WriteFile(filepath.Join(dir, "verifying.key"), fmt.Appendf(nil, "%s%s", head, sha256.Sum256(head)), 0o644))
+}
+
+// pass FROM TO... copies into folders the files that they lack.
+func pass(ts *testscript.TestScript, _ bool, args []string) {
+	from := os.DirFS(ts.MkAbs(args[0]))
+	for _, to := range args[1:] {
+		ts.Check(fs.WalkDir(from, ".", func(name string, entry fs.DirEntry, err error) error {
+			target := filepath.Join(ts.MkAbs(to), name)
+			if err != nil || exists(target) {
+				return err
+			} else if entry.IsDir() {
+				return os.MkdirAll(target, 0o755)
+			}
+			return os.WriteFile(target, []byte(ts.ReadFile(filepath.Join(args[0], name))), 0o644)
+		}))
+	}
+}
+
+// private FILE requires that only its owner can read a file.
+func private(ts *testscript.TestScript, _ bool, args []string) {
+	info, err := os.Stat(ts.MkAbs(args[0]))
+	if ts.Check(err); info.Mode().Perm() != 0o600 && runtime.GOOS != "windows" {
+		ts.Fatalf("%s has the mode %v", args[0], info.Mode())
+	}
 }

@@ -1,0 +1,222 @@
+package cli
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tickproof/tickproof/circuits"
+	"github.com/tickproof/tickproof/cli/internal/ledgers"
+	"github.com/tickproof/tickproof/cli/internal/manifest"
+	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/terms"
+)
+
+type deployOptions struct{ dryRun, ownKeys bool }
+
+func (a *app) deployCommand() *cobra.Command {
+	var options deployOptions
+	cmd := &cobra.Command{
+		Use:   "deploy",
+		Short: "Put a game on a ledger, and record where",
+		Long: "Declare and deploy whatever a ledger lacks of a game, and record it in a manifest to commit.\n" +
+			"It is safe to run again. A changed game is a new deployment, and the earlier ones stay.\n" +
+			"If it needs keys and the home has none, it makes development keys, except on mainnet.",
+		Args: noArguments,
+		RunE: a.action(func(ctx context.Context, _ []string) (report, error) { return a.deploy(ctx, options) }),
+	}
+	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "show the plan and its fees, and change neither the ledger nor the manifest")
+	cmd.Flags().BoolVar(&options.ownKeys, "own-keys", false, "deploy under this home's keys, even if the game is deployed under others")
+	a.addGameFlag(cmd)
+	a.addChunkBitsFlag(cmd)
+	a.addLedgerFlags(cmd.Flags())
+	a.addManifestFlag(cmd)
+	return cmd
+}
+
+func (a *app) addManifestFlag(cmd *cobra.Command) {
+	cmd.Flags().Var(&a.manifestFlag, "manifest", "the manifest's `file` (default: the project's "+manifest.File+")")
+}
+
+func (a *app) manifestPath() string {
+	return cmp.Or(string(a.manifestFlag), projectFile(manifest.File))
+}
+
+// withGame adds the flags that chose the game and the manifest to a command's arguments.
+func (a *app) withGame(args ...string) []string {
+	if a.gameFlag != "" {
+		args = append(args, "--game", string(a.gameFlag))
+	}
+	if a.manifestFlag != "" {
+		args = append(args, "--manifest", string(a.manifestFlag))
+	}
+	return args
+}
+
+func (a *app) deploy(ctx context.Context, options deployOptions) (report, error) {
+	g, err := a.chosenGame()
+	if err != nil {
+		return nil, err
+	}
+	bits, err := a.bits()
+	if err != nil {
+		return nil, err
+	}
+	path := a.manifestPath()
+	recorded, err := manifest.Read(path)
+	if err != nil {
+		return nil, err
+	}
+	c, err := a.connect(ctx, deploying)
+	if err != nil {
+		return nil, err
+	}
+	defer c.close()
+	current, known := recorded.Current(c.Name, g.Name)
+	circuit, err := a.sizedCircuit(ctx, g, cmp.Or(bits, current.ChunkBits))
+	if err != nil {
+		return nil, err
+	}
+
+	r := deployReport{Game: g.Name, Chain: c.Name, Ledger: c.Place, Manifest: path, DryRun: options.dryRun, Deployment: current, ledger: c.String(), node: c.Node}
+	standing := false
+	if known {
+		switch _, err := deployed(ctx, c, g, circuit, current.Address, current.Key); {
+		case err == nil && options.ownKeys && !c.home.CanProve(circuit, current.Key):
+			r.Replaces = &replaced{current.Address, "it is under other keys"}
+		case err == nil:
+			standing = true
+		case errors.Is(err, deploy.ErrUnknownGame):
+			r.Replaces = &replaced{current.Address, "the ledger does not have it"}
+		case errors.Is(err, deploy.ErrOtherGame):
+			r.Replaces = &replaced{current.Address, "the game or its chunk size has changed; its matches stay readable"}
+		default:
+			return nil, err
+		}
+	}
+	if !standing {
+		if r.Replaces != nil {
+			a.progress.Say("%s needs a new deployment in place of %v, as %s", g.Name, current.Address, r.Replaces.Reason)
+		}
+		if err := a.deployAnew(ctx, c, g, circuit, &r); err != nil {
+			return nil, err
+		}
+	}
+	r.Transactions = append(r.Transactions, c.sent...)
+	a.concludeDeployment(c, circuit, &r)
+	return r, nil
+}
+
+// deployed returns the registration of a game with the key that the ledger has, if it is this program's game, at this
+// circuit and under the key with that hash. Otherwise the error is deploy.ErrOtherGame or deploy.ErrUnknownGame.
+func deployed(ctx context.Context, c *connection, g game, circuit *circuits.Circuit, address terms.Felt, hash terms.Hash) (deploy.Registration, error) {
+	key, err := c.VerifyingKey(ctx, address)
+	if err != nil {
+		return deploy.Registration{}, err
+	}
+	if key.Hash() != hash || key.Circuit() != circuit.Hash() {
+		return deploy.Registration{}, fmt.Errorf("game %v: %w", address, deploy.ErrOtherGame)
+	}
+	registration, err := deploy.NewRegistration(g.Program, key)
+	if err == nil {
+		err = c.CheckGame(ctx, address, registration)
+	}
+	return registration, err
+}
+
+// deployAnew deploys under the home's keys, or plans to, and fills in the report.
+func (a *app) deployAnew(ctx context.Context, c *connection, g game, circuit *circuits.Circuit, r *deployReport) error {
+	if err := a.checkDeployable(c, circuit); err != nil {
+		return err
+	}
+	if !r.DryRun {
+		if err := checkManifestOutput(r.Manifest); err != nil {
+			return err
+		}
+	}
+	key, err := c.home.Keys().VerifyingKey(circuit)
+	if err != nil {
+		keys, err := a.keysOf(ctx, c.home, circuit) // makes them, or says how to mend them
+		if err != nil {
+			return err
+		}
+		key = keys.VerifyingKey()
+	}
+	registration, err := deploy.NewRegistration(g.Program, key)
+	if err != nil {
+		return err
+	}
+	if r.DryRun {
+		a.progress.Begin("planning")
+		r.Deployment, r.Transactions, err = c.Plan(ctx, registration)
+	} else {
+		a.progress.Say("deploying what %v lacks of %s", c, g.Name)
+		err = c.send(ctx, func() (err error) {
+			r.Deployment, err = c.Deploy(ctx, registration)
+			return err
+		})
+	}
+	r.Key, r.Development, r.Circuit, r.ChunkBits = key.Hash(), key.Development(), circuit.Hash(), circuit.Bits()
+	if err != nil || r.DryRun {
+		return err
+	}
+	return c.home.Locked(ctx, "manifest", func() (err error) {
+		r.Recorded, err = manifest.Add(r.Manifest, c.Name, g.Name, r.Deployment)
+		return err
+	})
+}
+
+// checkDeployable refuses, before any keys are made, what the ledger would refuse after.
+func (a *app) checkDeployable(c *connection, circuit *circuits.Circuit) error {
+	key, err := c.home.Keys().VerifyingKey(circuit)
+	if c.Mainnet && (errors.Is(err, circuits.ErrNoKeys) || err == nil && key.Development()) {
+		return fmt.Errorf("%v is mainnet, where development keys are refused: %s. The home has no other keys for %s; use a test network",
+			c, developmentWarning, circuit.Name())
+	}
+	return c.requireAccount()
+}
+
+func checkManifestOutput(path string) error {
+	if _, err := writable(path, ""); err != nil {
+		return fmt.Errorf("%s: %w; give another --manifest", path, err)
+	}
+	return nil
+}
+
+func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *deployReport) {
+	if r.Transactions == nil {
+		r.Transactions = []ledgers.Transaction{}
+	}
+	r.L2Gas, r.Fee = ledgers.Total(r.Transactions)
+	if r.CanProve = c.home.CanProve(circuit, r.Key); !r.CanProve {
+		r.advice = fmt.Sprintf("%s\nTo deploy the game again under keys of your own: %s",
+			cannotProve(c, circuit), a.onLedger(a.withGame("deploy", "--own-keys")...))
+	}
+	r.Next = []step{
+		{a.command("match", "key"), "each player makes a key"},
+		{a.onLedger(a.withGame("match", "open", "FOLDER", "--seat", "KEY", "--seat", "KEY")...), "anyone opens a match"},
+	}
+	if r.DryRun && len(r.Transactions) > 0 {
+		args := a.withGame("deploy", "--chunk-bits", fmt.Sprint(r.ChunkBits))
+		if r.Replaces != nil {
+			args = append(args, "--own-keys")
+		}
+		r.Next = []step{{a.onLedger(args...), "to do it"}}
+	}
+}
+
+// cannotProve says why a home cannot prove a deployment's rounds, and how it could.
+func cannotProve(c *connection, circuit *circuits.Circuit) string {
+	folder := filepath.Join("keys", circuit.Hash().String())
+	has, where := "no proving key for it", "your home"
+	if _, err := os.Stat(filepath.Join(c.home.Dir, folder, "proving.key")); err == nil {
+		has, where = "other keys than the game's", "a new home"
+	}
+	return fmt.Sprintf("The home %s has %s, so it can open and play matches but not prove their rounds.\n"+
+		"To prove them, copy the folder %s from the home that deployed the game to the same place in %s.", c.home.Dir, has, folder, where)
+}
