@@ -31,6 +31,7 @@ var groups = []group{
 	{"components", library.Targets},
 	game("duel", "games/duel"),
 	game("rink", "games/rink"),
+	game("crowd", "deploy/starknet/internal/crowd"),
 	game("dash", "deploy/ledgertest/internal/dash"),
 	game("tug", "cli/internal/tug"),
 	game("starter", "examples/starter/game"),
