@@ -88,7 +88,8 @@ func TestEvents(t *testing.T) {
 	require.Len(t, must(r.events(node.Filter{From: head.Number, To: head})), 3, "with the fee's transfer")
 	require.Empty(t, must(r.events(node.Filter{Address: r.payee, To: head})))
 	require.Empty(t, must(r.events(node.Filter{From: head.Number + 1, To: head})))
-	for e := range r.Events(r.ctx, all) {
+	for e, err := range r.Events(r.ctx, all) {
+		require.NoError(t, err)
 		require.Equal(t, want[0], e)
 		break
 	}
