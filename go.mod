@@ -77,3 +77,5 @@ require (
 )
 
 tool github.com/tickproof/tickproof/cmd/tickgen
+
+ignore ./node_modules
