@@ -1,6 +1,7 @@
 package starknet
 
 import (
+	"errors"
 	"fmt"
 
 	"github.com/tickproof/tickproof/deploy"
@@ -13,19 +14,22 @@ type position struct {
 	block uint64
 	read  uint64
 	hash  terms.Felt
+
+	// The transaction of the last event read in the block, if any. A devnet's block hashes do not
+	// cover their transactions, so there only this tells one chain from another.
+	transaction terms.Felt
 }
 
 func (p position) cursor() deploy.Cursor {
-	return deploy.Cursor(fmt.Sprintf("%d-%d-%v", p.block, p.read, p.hash))
+	return deploy.Cursor(fmt.Sprintf("%d-%d-%v-%v", p.block, p.read, p.hash, p.transaction))
 }
 
 func parseCursor(cursor deploy.Cursor) (p position, err error) {
-	var hash string
-	if _, err = fmt.Sscanf(string(cursor), "%d-%d-%s", &p.block, &p.read, &hash); err == nil {
-		p.hash, err = terms.ParseFelt(hash)
-	}
+	var hash, transaction string
+	_, err = fmt.Sscanf(string(cursor), "%d-%d-%66s-%66s", &p.block, &p.read, &hash, &transaction)
+	err = errors.Join(err, p.hash.UnmarshalText([]byte(hash)), p.transaction.UnmarshalText([]byte(transaction)))
 	if err != nil || p.cursor() != cursor {
-		return position{}, fmt.Errorf("%.100q: %w", cursor, deploy.ErrBadCursor)
+		return position{}, fmt.Errorf("%.160q: %w", cursor, deploy.ErrBadCursor)
 	}
 	return p, nil
 }

@@ -44,6 +44,9 @@ func (l *Ledger) Events(ctx context.Context, after deploy.Cursor, limit int) ([]
 	} else if err != nil {
 		return nil, after, err
 	}
+	if next == (position{}) {
+		return nil, after, nil
+	}
 	return events, next.cursor(), nil
 }
 
@@ -63,7 +66,7 @@ func (l *Ledger) stands(ctx context.Context, p position, head node.Block) (err e
 }
 
 func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit int) (events []deploy.Event, at position, err error) {
-	strangers := map[terms.Felt]error{}
+	strangers, resumed := map[terms.Felt]error{}, from.read == 0
 	for raw, err := range l.node.Events(ctx, node.Filter{Keys: [][]terms.Felt{{abi.Tickproof}}, From: from.block, To: head}) {
 		if err != nil {
 			return nil, at, err
@@ -71,7 +74,11 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 		if raw.BlockHash != at.hash {
 			at = position{block: raw.Block, hash: raw.BlockHash}
 		}
-		if at.read++; at.block == from.block && at.read <= from.read {
+		at.read, at.transaction = at.read+1, raw.Transaction
+		if !resumed {
+			if resumed = at == from; at.block != from.block {
+				break
+			}
 			continue
 		}
 		event, err := l.read(ctx, raw, strangers)
@@ -85,11 +92,13 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 			return events, at, nil
 		}
 	}
-	if at.hash != head.Hash {
+	switch {
+	case !resumed && l.Devnet():
+		return nil, at, fmt.Errorf("block %d: %w", from.block, deploy.ErrReorged)
+	case !resumed:
+		return nil, at, fmt.Errorf("the node lacks events of block %d: %w", from.block, deploy.ErrBehind)
+	case at.hash != head.Hash && !l.Devnet(): // there a block with no event could be replaced unseen
 		at = position{block: head.Number, hash: head.Hash}
-	}
-	if at.block == from.block && at.read < from.read {
-		return nil, at, fmt.Errorf("the node has lost events of block %d: %w", at.block, deploy.ErrBehind)
 	}
 	return events, at, nil
 }
