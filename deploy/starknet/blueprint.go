@@ -25,8 +25,8 @@ type contract struct {
 // A blueprint is all of a game's contracts. It follows from the registration alone, so it is the
 // same for every account and on every chain.
 type blueprint struct {
-	verifier, game      contract
-	components, systems []contract
+	deployer, verifier, game contract
+	components, systems      []contract
 }
 
 func newContract(name string, c *class.Class, salt terms.Felt, constructor []terms.Felt) contract {
@@ -36,7 +36,7 @@ func newContract(name string, c *class.Class, salt terms.Felt, constructor []ter
 
 // draw works out the contracts of a valid registration.
 func draw(r deploy.Registration) (b blueprint, err error) {
-	if b.verifier, err = drawVerifier(); err != nil {
+	if b.deployer, b.verifier, err = drawCommon(); err != nil {
 		return b, err
 	}
 	for _, t := range r.Description.Components {
@@ -63,12 +63,17 @@ func draw(r deploy.Registration) (b blueprint, err error) {
 	return b, nil
 }
 
-func drawVerifier() (contract, error) {
-	c, err := class.Verifier()
+// drawCommon returns the contracts that every game shares.
+func drawCommon() (deployer, verifier contract, err error) {
+	deployerClass, err := class.Deployer()
 	if err != nil {
-		return contract{}, err
+		return deployer, verifier, err
 	}
-	return newContract("verifier", c, terms.Felt{}, nil), nil
+	verifierClass, err := class.Verifier()
+	if err != nil {
+		return deployer, verifier, err
+	}
+	return newContract("deployer", deployerClass, terms.Felt{}, nil), newContract("verifier", verifierClass, terms.Felt{}, nil), nil
 }
 
 func drawSystem(system world.System, components []contract) (contract, error) {
@@ -92,7 +97,7 @@ func drawGame(r deploy.Registration, components, systems, described []terms.Felt
 	if err != nil {
 		return game, layout, err
 	}
-	verifier, err := drawVerifier()
+	deployer, verifier, err := drawCommon()
 	if err != nil {
 		return game, layout, err
 	}
@@ -108,7 +113,9 @@ func drawGame(r deploy.Registration, components, systems, described []terms.Felt
 	if len(constructor) > maxConstructor {
 		return game, layout, fmt.Errorf("its description takes %d felts, but a transaction holds %d; make its state smaller", len(constructor), maxConstructor)
 	}
-	return newContract(r.Description.Name, c, terms.Felt{}, constructor), layout, nil
+	game = newContract(r.Description.Name, c, terms.Felt{}, constructor)
+	game.call = node.Call{To: deployer.Address, Function: "deploy", Data: abi.Deploy(c.Hash, constructor)}
+	return game, layout, nil
 }
 
 func addresses(contracts []contract) (list []terms.Felt) {

@@ -143,7 +143,7 @@ func (l *Ledger) missing(ctx context.Context, b blueprint) (steps []step, err er
 	if l.sender == nil {
 		return nil, ErrNoAccount
 	}
-	shared, err := l.absent(ctx, slices.Concat([]contract{b.verifier}, b.components, b.systems)...)
+	shared, err := l.absent(ctx, slices.Concat([]contract{b.verifier, b.deployer}, b.components, b.systems)...)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,6 @@
 // Package class holds compiled Starknet contracts.
 //
-//   - The toolkit's own: [Game], [System], [Verifier].
+//   - The toolkit's own: [Game], [System], [Verifier], [Deployer].
 //   - A component's, from the library or from a game: [Component].
 //   - A project of components' contracts: [Generated], whose source package cairo writes.
 //   - Class files: [Read], [Class.Write].

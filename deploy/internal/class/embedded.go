@@ -9,10 +9,13 @@ import (
 //go:embed classes
 var embedded embed.FS
 
-var game, system, verifier = builtIn("game"), builtIn("system"), builtIn("verifier")
+var game, system, verifier, deployer = builtIn("game"), builtIn("system"), builtIn("verifier"), builtIn("deployer")
 
 // Game returns the class of every game contract.
 func Game() (*Class, error) { return game() }
+
+// Deployer returns the class of the contract that deploys games.
+func Deployer() (*Class, error) { return deployer() }
 
 // System returns the class of every system contract.
 func System() (*Class, error) { return system() }

@@ -1,6 +1,7 @@
-//! The game and system contracts. Start at `game`.
+//! The game, system and deployer contracts. Start at `game`.
 mod bits;
 mod chain;
+mod deployer;
 mod digest;
 mod errors;
 mod events;

@@ -26,6 +26,7 @@ var groups = []group{
 	project("verifier", "verifier::contract::Verifier", "deploy/contracts/verifier", embedded),
 	project("game", "world::game::Game", "deploy/contracts/world", embedded),
 	project("system", "world::system::System", "deploy/contracts/world", embedded),
+	project("deployer", "world::deployer::Deployer", "deploy/contracts/world", embedded),
 	project("prize", "prize::Prize", "examples/prize", testdata),
 	project("account", "account::Account", testdata+"account", testdata),
 	{"components", library.Targets},

@@ -39,6 +39,13 @@ func System(needs []terms.Felt) []terms.Felt {
 	return w
 }
 
+// Deploy returns the calldata of the deployer's `deploy`.
+func Deploy(class terms.Felt, constructor []terms.Felt) []terms.Felt {
+	w := writer{class}
+	w.span(constructor)
+	return w
+}
+
 // Game returns the arguments of a game contract's constructor.
 func Game(wiring Wiring, game *world.Description, layout Layout, described []terms.Felt) []terms.Felt {
 	var w, posted writer
