@@ -140,7 +140,7 @@ func (m *match) load(ctx context.Context) (err error) {
 		err = m.refresh(ctx)
 	}
 	if errors.Is(err, deploy.ErrUnknownGame) || errors.Is(err, deploy.ErrUnknownMatch) {
-		return fmt.Errorf("%v: %w; it is on another ledger, or this one was reset", m.ledger, err)
+		return fmt.Errorf("%v: %w; it is on another ledger, or this one was reset, or the game was deployed by a release with other contracts", m.ledger, err)
 	} else if err != nil {
 		return err
 	}
@@ -236,7 +236,7 @@ func (m *match) vet(ctx context.Context) (game, *circuits.Circuit, error) {
 	} else if err != nil {
 		return g, nil, err
 	}
-	if err := registration.Vet(ctx, m.ledger, m.Terms, g.Program.Game(), m.invitation.Setups); err != nil {
+	if err := registration.Vet(ctx, m.ledger, m.Terms, g.Game(), m.invitation.Setups); err != nil {
 		return g, nil, fmt.Errorf("%s: %w", m.dir.InvitationFile(), err)
 	}
 	return g, circuit, nil

@@ -80,7 +80,7 @@ func (m *match) join(ctx context.Context) error {
 	if errors.Is(err, deploy.ErrNotVouched) {
 		return fmt.Errorf("%s: %w; it is not the signature of %v for this match", m.dir.VoucherFile(seat), err, account)
 	}
-	m.say("You have joined as player %d. The game's rules and the rounds' setups are the ones that you have.\n%s", seat, m.trust(circuit))
+	m.say("You have joined as player %d. The game's description and the rounds' setups are the ones that you have.\n%s", seat, m.trust(circuit))
 	return err
 }
 

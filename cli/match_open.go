@@ -105,9 +105,9 @@ func (o openOptions) setups(g game) ([]json.RawMessage, error) {
 		rounds = int(o.rounds.value)
 	}
 	if o.setup == "" {
-		return terms.Setups(g.Program.Game(), rounds)
+		return terms.Setups(g.Game(), rounds)
 	}
-	given, err := matchdir.ReadSetups(string(o.setup), g.Program.Game(), len(o.seats))
+	given, err := matchdir.ReadSetups(string(o.setup), g.Game(), len(o.seats))
 	switch {
 	case err != nil:
 		return nil, err
@@ -169,7 +169,7 @@ func (m *match) open(ctx context.Context, g game, draft terms.Terms) error {
 		return err
 	}
 	draft.Deadlines.JoinBy += now
-	agreed, err := terms.New(g.Program.Game(), m.invitation.Setups, draft)
+	agreed, err := terms.New(g.Game(), m.invitation.Setups, draft)
 	if err != nil {
 		return err
 	}

@@ -78,7 +78,7 @@ func (m *match) play(ctx context.Context, source string) error {
 	} else {
 		r = round{path: path, game: g}
 		r.transcript, err = guard.Wait(ctx, func() (*sim.Transcript, error) {
-			return g.Program.Game().PlayBots(m.setup(), len(m.Seats), seed, uint64(seed))
+			return g.Game().PlayBots(m.setup(), len(m.Seats), seed, uint64(seed))
 		})
 	}
 	if err != nil {
@@ -135,11 +135,11 @@ func (m *match) check(ctx context.Context, r round) (playedRound, error) {
 	if err != nil {
 		return playedRound{}, err
 	}
-	start, inputs, err := r.game.Program.Game().Load(r.transcript)
+	start, inputs, err := r.game.Game().Load(r.transcript)
 	if err != nil {
 		return playedRound{}, err
 	}
-	dealt, err := r.game.Program.Game().Boot(m.setup(), len(m.Seats), seed)
+	dealt, err := r.game.Game().Boot(m.setup(), len(m.Seats), seed)
 	switch {
 	case err != nil:
 		return playedRound{}, err

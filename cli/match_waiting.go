@@ -33,7 +33,14 @@ func (m *match) stepOf(seats []int, name string) step {
 	if m.isAmong(seats) {
 		return m.step(name, "you")
 	}
-	return m.step(name, players(seats)+", in their own home")
+	return m.stepElsewhere(name, players(seats)+", in their own home")
+}
+
+// stepElsewhere is a step for another home than this one.
+func (m *match) stepElsewhere(name, when string) step {
+	theirs, homeless := *m, *m.app
+	theirs.app, homeless.homeFlag = &homeless, ""
+	return theirs.step(name, when)
 }
 
 func (m *match) isAmong(seats []int) bool {
@@ -126,7 +133,7 @@ func (m *match) waitingToSign() (what string, next []step) {
 	}
 	next = []step{m.stepOf(unsigned, "sign")}
 	if _, me, err := m.player(); err == nil && me == matchdir.Referee && !refereeSigned {
-		next[0].When = "you"
+		next[0] = m.step("sign", "you")
 	} else if !m.isAmong(unsigned) {
 		next = append(next, m.step("settle", "whoever has the proving key, once all the files are in their folder"))
 	}
