@@ -63,4 +63,7 @@ type Machine interface {
 
 	// Trace returns the state as `replay --trace` prints it.
 	Trace() any
+
+	// Scene returns the state as the game draws it, or false if the game has no Draw.
+	Scene() (Scene, bool)
 }

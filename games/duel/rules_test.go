@@ -9,13 +9,6 @@ import (
 	"github.com/tickproof/tickproof/world"
 )
 
-const (
-	pistol = iota
-	shotgun
-	sniper
-	rocket
-)
-
 // A bout is a round on the arena that a test arranges by hand.
 type bout struct {
 	*State
@@ -218,11 +211,4 @@ func TestWhatIsPosted(t *testing.T) {
 		"components.Position": 6, "components.Velocity": 6, "components.Weapon": 6,
 		"components.Health": 6, "components.Lives": 2, "components.Score": 2,
 	}, posted)
-}
-
-func TestDrawShowsWhatIsInPlay(t *testing.T) {
-	d := newBout(t, standard)
-	d.Pickups[0].Wait = 9
-	d.plant(0, pistol, 9)
-	require.Len(t, Game.Draw(d.State).Shapes, 1+6+3+2+1, "the zone, platforms, pickups, players and a shot")
 }

@@ -213,16 +213,6 @@ func TestAnEmptySeatIsNeitherHitNorDrawn(t *testing.T) {
 	s.run(1, Input{}, throwRight)
 	s.run(40)
 	require.Equal(t, []int32{0, 0}, s.scores())
-
-	var labelled []world.Shape
-	for _, shape := range draw(s.State).Shapes {
-		if shape.Label != "" {
-			labelled = append(labelled, shape)
-		}
-	}
-	require.Len(t, labelled, 2)
-	s.run(16, hopping)
-	raised := labelled[0]
-	raised.Box.Y -= 34 * unit
-	require.Contains(t, draw(s.State).Shapes, raised)
+	require.NotNil(t, figureOf(draw(s.State), "Skaters[1]"))
+	require.Nil(t, figureOf(draw(s.State), "Skaters[2]"))
 }

@@ -47,6 +47,7 @@ var Game = world.Game[State, Setup, Input]{
 	Setups: []Setup{{8}, {10}, {12}},
 	Start:  start,
 	Tick:   []world.Step{pull, world.If(timeUp, sim.Rare, slip, judge)},
+	Draw:   draw,
 }
 
 func start(s *State, setup *Setup) { s.Clock.Duration = setup.Duration }

@@ -43,7 +43,7 @@ var Game = world.Game[State, duel.Setup, c.Input]{
 	Start:  start,
 	Tick:   []world.Step{world.Each[Player](world.If(systems.Playing, Guard)), duel.Game.Tick},
 	Bot:    newBot,
-	Draw:   func(s *State) world.Scene { return duel.Game.Draw(s.asDuel()) },
+	Draw:   draw,
 }
 
 func start(s *State, setup *duel.Setup) {

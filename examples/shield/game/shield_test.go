@@ -7,6 +7,7 @@ import (
 
 	c "github.com/tickproof/tickproof/components"
 	"github.com/tickproof/tickproof/games/duel"
+	"github.com/tickproof/tickproof/world"
 )
 
 func TestAShieldLastsWhileItHasCharge(t *testing.T) {
@@ -37,7 +38,20 @@ func TestWithNobodyGuardingItIsTheDuel(t *testing.T) {
 		require.NoError(t, plain.Step())
 		require.Equal(t, plain.State, *play.State.asDuel())
 	}
-	require.Equal(t, duel.Game.Draw(&plain.State), Game.Draw(&play.State))
+	require.Subset(t, Game.Draw(&play.State).Figures, duel.Game.Draw(&plain.State).Figures)
+}
+
+func TestARaisedShieldIsDrawn(t *testing.T) {
+	play, err := Game.NewPlay(nil, 2, 1)
+	require.NoError(t, err)
+	shield := func() []world.Shape {
+		figures := Game.Draw(&play.State).Figures
+		return figures[len(figures)-1].Shapes
+	}
+	lowered := shield()
+	require.NoError(t, play.Submit(1, c.Input{AimY: 1}))
+	require.NoError(t, play.Step())
+	require.Greater(t, len(shield()), len(lowered))
 }
 
 func TestTheGeneratedTickFollowsTheDefinition(t *testing.T) {

@@ -1,33 +1,6 @@
 package duel
 
-import (
-	"fmt"
-
-	c "github.com/tickproof/tickproof/components"
-	"github.com/tickproof/tickproof/sim"
-	"github.com/tickproof/tickproof/systems"
-	"github.com/tickproof/tickproof/world"
-)
-
-func draw(s *State) world.Scene {
-	scene := world.Scene{View: sim.Box{W: s.Terrain.Width, H: s.Terrain.Height}}
-	scene.Add(sim.Box{X: s.Zone.Inset, W: s.Terrain.Width - 2*s.Zone.Inset, H: s.Terrain.Height}, "azure", "")
-	for _, wall := range s.Terrain.Walls.All() {
-		scene.Add(wall, "gray", "")
-	}
-	for _, k := range pickups(s) {
-		if k.Wait == 0 {
-			scene.Add(systems.Body(k.Position, k.Size), "gold", "")
-		}
-	}
-	for i, p := range s.Players {
-		scene.Add(systems.Body(p.Position, p.Size), [...]string{"tomato", "teal"}[i], fmt.Sprint(p.Health.Points))
-	}
-	for i := range s.Shots.Len() {
-		scene.Add(systems.Body(s.Shots.At(i).Position, c.Size{}), "black", "")
-	}
-	return scene
-}
+import "github.com/tickproof/tickproof/systems"
 
 // pickups returns the pickups in play.
 func pickups(s *State) []Pickup {
