@@ -15,6 +15,12 @@ const (
 	MaxLimit     = 500
 )
 
+// The length of a series.
+const (
+	DefaultBuckets = 24
+	MaxBuckets     = 1500
+)
+
 // A Reader's refusals, to be matched with [errors.Is].
 var (
 	ErrNotFound = errors.New("not found")
@@ -49,6 +55,7 @@ type HistoryFilter struct {
 }
 
 // A Reader answers from an index. It is safe for concurrent use. A zero game address means every game.
+// A list that is filtered by an unknown game is empty.
 type Reader interface {
 	// Games lists the newest first.
 	Games(ctx context.Context, name string, page Paging) (Page[Game], error)
@@ -76,5 +83,6 @@ type Reader interface {
 	Leaderboard(ctx context.Context, game terms.Felt, page Paging) (Page[Player], error)
 
 	// Stats has a series of so many buckets, each of a "minute", an "hour" or a "day".
+	// The zero values give [DefaultBuckets] hours. The game must be registered.
 	Stats(ctx context.Context, game terms.Felt, interval string, buckets int) (Stats, error)
 }

@@ -1,0 +1,76 @@
+package sqldb
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+	"github.com/jackc/pgx/v5/stdlib"
+	"github.com/pressly/goose/v3"
+)
+
+const (
+	postgresReaders = 8
+	connectTimeout  = 10 * time.Second
+	migrationLock   = 0x7469636b70726f6f // "tickproo"
+)
+
+// errURL quotes nothing: in a malformed URL, any part might be the password.
+var errURL = errors.New("the database's URL is not valid: want postgres://user:password@host:port/name?option=value, " +
+	"with any @, /, ?, # or % within a part percent-encoded, and any file that it names readable")
+
+// parsePostgres reads what follows the scheme.
+func parsePostgres(rest string) (*pgx.ConnConfig, error) {
+	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
+		return nil, errURL
+	}
+	config, err := pgx.ParseConfig("postgres://" + rest)
+	if err != nil {
+		return nil, errURL
+	}
+	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
+	return config, nil
+}
+
+func openPostgres(ctx context.Context, rest string, migrations fs.FS) (*DB, error) {
+	config, err := parsePostgres(rest)
+	if err != nil {
+		return nil, err
+	}
+	db := &DB{
+		Name:     fmt.Sprintf("postgres://%s:%d/%s", config.Host, config.Port, config.Database),
+		readers:  stdlib.OpenDB(*config),
+		writer:   stdlib.OpenDB(*config),
+		postgres: true,
+	}
+	db.readers.SetMaxOpenConns(postgresReaders)
+	db.readers.SetMaxIdleConns(postgresReaders)
+	db.writer.SetMaxOpenConns(1)
+	return db.opened(db.preparePostgres(ctx, migrations))
+}
+
+func (db *DB) preparePostgres(ctx context.Context, migrations fs.FS) error {
+	lock, err := db.readers.BeginTx(ctx, nil)
+	if err != nil {
+		return err
+	}
+	defer func() { _ = lock.Rollback() }() // it only holds the lock
+	if _, err := lock.ExecContext(ctx, "SELECT pg_advisory_xact_lock($1)", migrationLock); err != nil {
+		return err
+	}
+	var tables, ours int
+	err = db.writer.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE tablename = $1)
+		FROM pg_tables WHERE schemaname = current_schema()`, versionTable).Scan(&tables, &ours)
+	if err != nil {
+		return err
+	}
+	if tables > 0 && ours == 0 {
+		return fmt.Errorf("%w, or an empty schema with ?search_path=", ErrNotIndex)
+	}
+	return db.migrate(ctx, goose.DialectPostgres, migrations, strings.NewReplacer())
+}

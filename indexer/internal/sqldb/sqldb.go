@@ -1,0 +1,88 @@
+// Package sqldb hides the differences between SQLite and PostgreSQL: [Open] a database, then
+// [DB.Read] or [DB.Write] it with statements whose parameters are question marks.
+package sqldb
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/pressly/goose/v3"
+)
+
+// The ways in which [Open] refuses a database. It leaves the database as it was.
+var (
+	ErrNotIndex = errors.New("it holds something other than a tickproof index: name another database")
+	ErrNewer    = errors.New("the index was written by a newer release: upgrade tickproof")
+)
+
+// versionTable is the first table that a new index gets, so it also marks a database as one.
+const versionTable = "tickproof_index_version"
+
+// A DB is an open database. It is safe for concurrent use.
+type DB struct {
+	Name string // for messages; it has no password
+
+	readers, writer *sql.DB
+	postgres        bool
+}
+
+// Open opens a postgres:// URL or the path of an SQLite file, and runs the migrations that it lacks.
+// They are files of PostgreSQL's SQL, whose names sort by version, from 1.
+func Open(ctx context.Context, dsn string, migrations fs.FS) (*DB, error) {
+	scheme, rest, isURL := strings.Cut(dsn, "://")
+	switch scheme = strings.ToLower(scheme); {
+	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+		return openPostgres(ctx, rest, migrations)
+	case isURL || dsn == "" || strings.Contains(scheme, "password=") || strings.HasPrefix(scheme, "postgres:"):
+		return nil, errors.New("the database must be the path of an SQLite file, or postgres://user:password@host/name")
+	}
+	return openSQLite(ctx, dsn, migrations)
+}
+
+// Close closes the connections.
+func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
+
+// migrate needs a lock to be held: goose does not wait for another process that is doing the same.
+func (db *DB) migrate(ctx context.Context, dialect goose.Dialect, files fs.FS, translate *strings.Replacer) error {
+	names, err := fs.Glob(files, "*.sql")
+	if err != nil {
+		return err
+	}
+	var steps []*goose.Migration
+	for i, name := range names {
+		script, err := fs.ReadFile(files, name)
+		if err != nil {
+			return err
+		}
+		steps = append(steps, goose.NewGoMigration(int64(i+1), &goose.GoFunc{RunTx: func(ctx context.Context, tx *sql.Tx) error {
+			_, err := tx.ExecContext(ctx, translate.Replace(string(script)))
+			return err
+		}}, nil))
+	}
+	provider, err := goose.NewProvider(dialect, db.writer, nil,
+		goose.WithGoMigrations(steps...), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	if err != nil {
+		return err
+	}
+	found, known, err := provider.GetVersions(ctx)
+	if err != nil {
+		return err
+	}
+	if found > known {
+		return fmt.Errorf("version %d, and this release reads up to %d: %w", found, known, ErrNewer)
+	}
+	_, err = provider.Up(ctx)
+	return err
+}
+
+// opened finishes an attempt to open, which ended in err.
+func (db *DB) opened(err error) (*DB, error) {
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", db.Name, errors.Join(err, db.Close()))
+	}
+	return db, nil
+}
