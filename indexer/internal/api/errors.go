@@ -1,0 +1,85 @@
+package api
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/http"
+	"strings"
+
+	"github.com/danielgtaylor/huma/v2"
+
+	"github.com/tickproof/tickproof/indexer/internal/transcripts"
+	"github.com/tickproof/tickproof/indexer/model"
+)
+
+// withStatus gives a refusal its status. Any other error is left to become a 500.
+func withStatus(err error) error {
+	switch {
+	case errors.Is(err, model.ErrNotFound):
+		return huma.Error404NotFound(err.Error())
+	case errors.Is(err, model.ErrBadQuery), errors.Is(err, transcripts.ErrOtherRound):
+		return huma.Error422UnprocessableEntity(err.Error())
+	case errors.Is(err, transcripts.ErrMalformed):
+		return huma.Error400BadRequest(err.Error())
+	case errors.Is(err, transcripts.ErrNotSettled), errors.Is(err, transcripts.ErrNoRules):
+		return huma.Error409Conflict(err.Error())
+	case errors.Is(err, context.DeadlineExceeded):
+		return huma.Error503ServiceUnavailable("the index took too long to answer; try again")
+	}
+	return err
+}
+
+func busy(format string, args ...any) error {
+	return huma.ErrorWithHeaders(huma.Error429TooManyRequests(fmt.Sprintf(format, args...)), http.Header{"Retry-After": {"5"}})
+}
+
+// explain sees every response. It puts a bad parameter's cause in the detail, and keeps an internal error's for the log.
+func (s *Server) explain(ctx huma.Context, _ string, body any) (any, error) {
+	problem, failed := body.(*huma.ErrorModel)
+	if !failed {
+		return body, nil
+	}
+	var causes []string
+	for _, cause := range problem.Errors {
+		causes = append(causes, strings.TrimPrefix(cause.Location+": "+strings.TrimPrefix(cause.Message, "invalid value: "), ": "))
+	}
+	switch {
+	case problem.Status == http.StatusInternalServerError:
+		if ctx.Context().Err() == nil {
+			s.config.Log.Error("a request could not be answered", "operation", ctx.Operation().OperationID,
+				"detail", problem.Detail, "error", strings.Join(causes, "; "))
+		}
+		return huma.Error500InternalServerError("the server could not answer; its log says why"), nil
+	case len(causes) > 0:
+		problem.Detail = strings.Join(causes, "; ")
+	}
+	return problem, nil
+}
+
+// Refuse sends an error as the API's routes do.
+func Refuse(w http.ResponseWriter, status int, detail string) {
+	w.Header().Set("Content-Type", "application/problem+json")
+	w.WriteHeader(status)
+	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail)) // a client that has left cannot be told
+}
+
+// unrouted is the pattern of what would otherwise fall to the dashboard.
+const unrouted = "/api/"
+
+func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
+	var allowed []string
+	probe := r.Clone(r.Context())
+	for _, probe.Method = range []string{http.MethodGet, http.MethodHead, http.MethodPut} {
+		if _, pattern := s.mux.Handler(probe); pattern != unrouted {
+			allowed = append(allowed, probe.Method)
+		}
+	}
+	if len(allowed) == 0 {
+		Refuse(w, http.StatusNotFound, "there is no such route; openapi.json lists them")
+		return
+	}
+	w.Header().Set("Allow", strings.Join(allowed, ", "))
+	Refuse(w, http.StatusMethodNotAllowed, "this route takes only "+strings.Join(allowed, ", "))
+}
