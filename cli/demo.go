@@ -21,22 +21,38 @@ import (
 
 func (a *app) demoCommand() *cobra.Command {
 	seed := number{most: math.MaxUint64}
+	var serve bool
+	var options serveOptions
+	serveFlags := options.flags()
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Have bots play a match, and prove and settle each round",
 		Long: "Have a bot in each seat play a match. Each round is signed, proved, and settled on the home's\n" +
 			"embedded ledger, or with --rpc on a Starknet node, where it deploys what is missing. If the home\n" +
-			"has no keys for the game, it makes development keys first. It reads and writes no manifest.\n\n" +
-			"The same --seed plays the same rounds, in any home, each time as a new match.",
+			"has no keys for the game, it makes development keys first. It writes no manifest.\n\n" +
+			"The same --seed plays the same rounds, in any home, each time as a new match.\n" +
+			"With --serve it also does what `serve` does, from the start until it is interrupted.",
 		Args: noArguments,
 		RunE: a.action(func(ctx context.Context, _ []string) (report, error) {
 			if !seed.set {
 				seed.value = uint64(rand.Uint32())
 			}
-			return a.demo(ctx, seed.value)
+			if serve {
+				return nil, a.demoServed(ctx, seed.value, options)
+			}
+			if name := anyGiven(serveFlags); name != "" {
+				return nil, misuse("--%s needs --serve", name)
+			}
+			result, err := a.demo(ctx, seed.value)
+			if err != nil {
+				return nil, err
+			}
+			return result, nil
 		}),
 	}
 	cmd.Flags().Var(&seed, "seed", "what the bots and the rounds' seeds follow from (default: a random one)")
+	cmd.Flags().BoolVar(&serve, "serve", false, "serve the dashboard, and at a terminal open it, to watch the match live")
+	cmd.Flags().AddFlagSet(serveFlags)
 	a.addGameFlag(cmd)
 	a.addChunkBitsFlag(cmd)
 	a.addLedgerFlags(cmd.Flags())
@@ -57,8 +73,10 @@ type demoReport struct {
 	Folder      string        `json:"folder"`
 	Key         terms.Hash    `json:"key"`
 	Development bool          `json:"development"`
+	Dashboard   string        `json:"dashboard,omitempty"` // the match's page, only with --serve
 
-	next []string // commands to try
+	next  []string // commands to try
+	serve string   // the command that serves the dashboard
 }
 
 type demoRound struct {
@@ -75,7 +93,7 @@ type demoRound struct {
 	L2Gas        uint64       `json:"l2Gas,omitempty"`
 }
 
-func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
+func (a *app) demo(ctx context.Context, seed uint64) (*demoReport, error) {
 	g, err := a.chosenGame()
 	if err != nil {
 		return nil, err
@@ -117,7 +135,7 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 		return nil, err
 	}
 	defer folder.Release()
-	result := demoReport{
+	result := &demoReport{
 		Game: g.Name, Seed: seed, Match: id, Ledger: ledger.Place, Folder: folder.Dir,
 		Key: keys.VerifyingKey().Hash(), Development: keys.VerifyingKey().Development(),
 	}
@@ -147,6 +165,7 @@ func (a *app) demo(ctx context.Context, seed uint64) (report, error) {
 		a.command("verify", first.Proof, "--transcript", first.Transcript),
 		a.onLedger("match", "status", id.Game.String()+"/"+id.Instance.String()),
 	}
+	result.serve = a.onLedger("serve")
 	return result, nil
 }
 
@@ -240,5 +259,10 @@ func (d demoReport) writeText(w io.Writer) {
 	fmt.Fprintln(w, "\nTry next:")
 	for _, command := range d.next {
 		fmt.Fprintln(w, " ", command)
+	}
+	if d.Dashboard != "" {
+		fmt.Fprintf(w, "\nThe match and its replays are at %s\n%s\n", d.Dashboard, howToStop)
+	} else {
+		fmt.Fprintf(w, "\nTo watch the replays on the dashboard, run this and open http://%s/\n  %s\n", defaultListen, d.serve)
 	}
 }

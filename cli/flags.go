@@ -69,6 +69,16 @@ func flagError(cmd *cobra.Command, err error) error {
 	return misuse("%w; %s has %s", err, cmd.Name(), strings.Join(names, ", "))
 }
 
+// anyGiven returns the name of one of the flags that was given, or nothing.
+func anyGiven(flags *pflag.FlagSet) (name string) {
+	flags.VisitAll(func(flag *pflag.Flag) {
+		if flag.Changed {
+			name = flag.Name
+		}
+	})
+	return name
+}
+
 func (a *app) addGameFlag(cmd *cobra.Command) {
 	cmd.Flags().Var(&a.gameFlag, "game", "the game's `name` (default: this program's first)")
 }

@@ -50,7 +50,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(helpCommand())
 	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(),
-		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand())
+		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand(), a.serveCommand())
 	return root
 }
 

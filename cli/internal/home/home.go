@@ -1,5 +1,6 @@
 // Package home knows where the command line keeps its data.
 //
+//	index/CHAIN.db                       what `serve` has indexed
 //	keys/                                a circuits.KeyStore
 //	ledger.db                            the embedded ledger
 //	matches/ID/round-N.json              a transcript
@@ -61,7 +62,11 @@ func (h Home) CanProve(c *circuits.Circuit, key terms.Hash) bool {
 // Ledger returns the path of the embedded ledger.
 func (h Home) Ledger() string { return filepath.Join(h.Dir, "ledger.db") }
 
-func (h Home) matches() string { return filepath.Join(h.Dir, "matches") }
+// Index returns the path of the index of a name.
+func (h Home) Index(name string) string { return filepath.Join(h.Dir, "index", name+".db") }
+
+// Matches returns the folder of the matches' folders.
+func (h Home) Matches() string { return filepath.Join(h.Dir, "matches") }
 
 // A Folder holds one match's transcripts and proofs.
 type Folder struct {
@@ -74,10 +79,10 @@ const idLength = 18
 
 // Claim makes a new match's folder. It also deletes the files that killed processes were writing.
 func (h Home) Claim(ctx context.Context, match terms.MatchID) (*Folder, error) {
-	if err := os.MkdirAll(h.matches(), 0o755); err != nil {
+	if err := os.MkdirAll(h.Matches(), 0o755); err != nil {
 		return nil, err
 	}
-	folder := &Folder{filepath.Join(h.matches(), match.Instance.String()[:idLength]), h}
+	folder := &Folder{filepath.Join(h.Matches(), match.Instance.String()[:idLength]), h}
 	if err := h.locked(ctx, h.sweep); err != nil {
 		return nil, err
 	}
@@ -125,9 +130,9 @@ func (h Home) Locked(ctx context.Context, name string, change func() error) (err
 
 // sweep deletes the temporary files of atomic writes: a dot, the file's name and a number.
 func (h Home) sweep() error {
-	leftovers, err := fs.Glob(os.DirFS(h.matches()), "*/.round-*.json[0-9]*")
+	leftovers, err := fs.Glob(os.DirFS(h.Matches()), "*/.round-*.json[0-9]*")
 	for _, name := range leftovers {
-		err = errors.Join(err, os.Remove(filepath.Join(h.matches(), name)))
+		err = errors.Join(err, os.Remove(filepath.Join(h.Matches(), name)))
 	}
 	return err
 }

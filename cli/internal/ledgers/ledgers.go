@@ -27,6 +27,9 @@ type backend interface {
 	deploy.Ledger
 	Close() error
 
+	// Unwrap returns the ledger as its own package made it.
+	Unwrap() deploy.Ledger
+
 	// Plan changes nothing. It has no steps if nothing is missing.
 	Plan(ctx context.Context, r deploy.Registration) (manifest.Deployment, []Transaction, error)
 
@@ -90,6 +93,8 @@ type file struct {
 	*embedded.Ledger
 	sent func(Transaction)
 }
+
+func (f file) Unwrap() deploy.Ledger { return f.Ledger }
 
 func registering(r deploy.Registration) Transaction {
 	return Transaction{What: "register " + r.Description.Name}

@@ -44,6 +44,8 @@ func chainName(chain terms.Felt, devnet bool) string {
 
 type node struct{ *starknet.Ledger }
 
+func (n node) Unwrap() deploy.Ledger { return n.Ledger }
+
 func (n node) Plan(ctx context.Context, r deploy.Registration) (manifest.Deployment, []Transaction, error) {
 	d, steps, err := n.Ledger.Plan(ctx, r)
 	var transactions []Transaction

@@ -34,6 +34,9 @@ func New(out io.Writer) *Display {
 	return &Display{out: out, terminal: isFile && term.IsTerminal(int(file.Fd())) && os.Getenv("TERM") != "dumb"}
 }
 
+// Terminal reports whether it writes to one.
+func (d *Display) Terminal() bool { return d.terminal }
+
 // Begin starts a stage of unknown length.
 func (d *Display) Begin(stage string) { d.Report(stage, 0, 0) }
 

@@ -1,0 +1,213 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"log/slog"
+	"math"
+	"net"
+	"slices"
+	"strconv"
+	"strings"
+	"syscall"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tickproof/tickproof/cli/internal/network"
+	"github.com/tickproof/tickproof/cli/internal/progress"
+	"github.com/tickproof/tickproof/indexer"
+)
+
+const (
+	dbVariable    = "TICKPROOF_DB"
+	defaultListen = "127.0.0.1:7420"
+)
+
+type serveOptions struct {
+	listen    address
+	db        text
+	fromBlock number
+	hosts     []string
+}
+
+func (a *app) serveCommand() *cobra.Command {
+	var options serveOptions
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Index a ledger, and serve an API and a dashboard",
+		Long: "Follow a ledger, keep its events in SQL, and serve an API and a dashboard until interrupted.\n" +
+			"It needs no account. It indexes every game, and replays this program's own. It takes the\n" +
+			"transcripts of settled rounds from the home, and from uploads.\n\n" + transcriptLimits,
+		Args: noArguments,
+		RunE: a.action(func(ctx context.Context, _ []string) (report, error) {
+			s, err := a.openServer(ctx, options, reading)
+			if err != nil {
+				return nil, err
+			}
+			defer s.close()
+			if err := a.printNow(s.serveReport); err != nil {
+				return nil, err
+			}
+			return nil, s.serve(ctx)
+		}),
+	}
+	cmd.Flags().AddFlagSet(options.flags())
+	a.addLedgerFlags(cmd.Flags())
+	a.addManifestFlag(cmd)
+	return cmd
+}
+
+func (o *serveOptions) flags() *pflag.FlagSet {
+	o.listen, o.fromBlock = defaultListen, number{most: math.MaxInt64}
+	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
+	flags.Var(&o.listen, "listen", "the `address` to serve on; port 0 picks a free one")
+	flags.Var(&o.db, "db", "the index: a SQLite `file` or a postgres:// URL (default $"+dbVariable+", else a file in the home)")
+	flags.Var(&o.fromBlock, "from-block", "the block at which a new index starts (default: on a public network the manifest's earliest)")
+	flags.StringArrayVar(&o.hosts, "allow-host", nil, "on loopback, also answer to this host `name`, as behind a proxy; may be repeated")
+	return flags
+}
+
+// An address is a flag with a host and a port.
+type address string
+
+func (a *address) String() string { return string(*a) }
+func (a *address) Type() string   { return "address" }
+
+func (a *address) Set(value string) error {
+	_, port, err := net.SplitHostPort(value)
+	if _, outOfRange := strconv.ParseUint(port, 10, 16); err != nil || outOfRange != nil {
+		return errors.New("want a host and a port from 0 to 65535, such as " + defaultListen)
+	}
+	*a = address(value)
+	return nil
+}
+
+// printNow prints the report of a command that goes on running.
+func (a *app) printNow(r report) error {
+	a.progress.Clear()
+	a.report = r
+	defer func() { a.report = nil }()
+	return a.print()
+}
+
+type serveReport struct {
+	URL       string `json:"url"`
+	Chain     string `json:"chain"`
+	Ledger    string `json:"ledger"`
+	Index     string `json:"index"`
+	FromBlock uint64 `json:"fromBlock,omitempty"` // only if the index is new
+}
+
+func (r serveReport) writeText(w io.Writer) {
+	ledger := r.Ledger
+	if r.FromBlock > 0 {
+		ledger += fmt.Sprintf(", from block %d", r.FromBlock)
+	}
+	columns(w, "Dashboard:\t"+r.URL, "API:\t"+r.URL+"openapi.json", "Ledger:\t"+ledger, "Index:\t"+r.Index)
+	fmt.Fprintln(w, "\n"+howToStop)
+}
+
+const howToStop = "Serving until you press Ctrl-C."
+
+// A server has its ledger, its port and its index, but does not answer yet.
+type server struct {
+	serveReport
+	source   *source
+	listener net.Listener
+	index    *indexer.Indexer
+}
+
+func (a *app) openServer(ctx context.Context, options serveOptions, need access) (_ *server, err error) {
+	db, err := a.chosenDatabase(options.db)
+	if err != nil {
+		return nil, err
+	}
+	s := &server{}
+	if s.source, err = a.openSource(ctx, options.fromBlock, need); err != nil {
+		return nil, err
+	}
+	defer func() {
+		if err != nil {
+			s.close()
+		}
+	}()
+	if s.listener, err = listen(ctx, string(options.listen)); err != nil {
+		return nil, err
+	}
+	if db.dsn == "" {
+		if db, err = s.source.ownDatabase(); err != nil {
+			return nil, err
+		}
+	}
+	settings := indexer.Options{
+		DB: db.dsn, Transcripts: s.source.home.Matches(), Hosts: options.hosts, Poll: s.source.poll, Log: a.logger(),
+	}
+	for _, program := range a.programs {
+		settings.Games = append(settings.Games, program.Game())
+	}
+	if s.index, err = indexer.Open(ctx, s.source.Ledger, settings); err != nil {
+		return nil, err
+	}
+	s.serveReport = serveReport{URL: siteURL(s.listener), Chain: s.source.name, Ledger: s.source.place, Index: db.shown}
+	switch begun := s.index.Health(ctx).Events > 0; {
+	case begun && options.fromBlock.set:
+		a.progress.Say("the index has begun, so it goes on from where it stopped; to start at --from-block, give a new --db")
+	case !begun && s.source.public && s.source.from == 0 && !options.fromBlock.set:
+		a.progress.Say("no manifest has a game on %s, so a new index starts at block 0, which is slow; give --from-block", s.source.name)
+	case !begun:
+		s.FromBlock = s.source.from
+	}
+	return s, nil
+}
+
+func (s *server) serve(ctx context.Context) error { return s.index.Serve(ctx, s.listener) }
+
+// close loses nothing if it fails, as every change is committed by then.
+func (s *server) close() {
+	if s.listener != nil {
+		_ = s.listener.Close()
+	}
+	if s.index != nil {
+		_ = s.index.Close()
+	}
+	_ = s.source.Close()
+}
+
+func listen(ctx context.Context, address string) (net.Listener, error) {
+	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
+	if errors.Is(err, syscall.EADDRINUSE) {
+		return nil, fmt.Errorf("%s: the port is in use; stop what listens there, or give another --listen, such as 127.0.0.1:0 for any free port", address)
+	} else if err != nil {
+		return nil, fmt.Errorf("%w; give another --listen", err)
+	}
+	return listener, nil
+}
+
+func siteURL(listener net.Listener) string {
+	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
+		return fmt.Sprintf("http://localhost:%d/", address.Port)
+	}
+	return "http://" + listener.Addr().String() + "/"
+}
+
+// logger writes to stderr, with no more of a URL than its scheme and host.
+func (a *app) logger() *slog.Logger {
+	return slog.New(slog.NewTextHandler(discreetLog{a.progress, slices.Clone(a.urls)}, nil))
+}
+
+type discreetLog struct {
+	display *progress.Display
+	urls    []string
+}
+
+func (l discreetLog) Write(record []byte) (int, error) {
+	line := strings.TrimSuffix(string(record), "\n")
+	for _, url := range l.urls {
+		line = network.Hide(line, url)
+	}
+	l.display.Say("%s", line)
+	return len(record), nil
+}
