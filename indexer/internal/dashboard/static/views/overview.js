@@ -1,0 +1,140 @@
+// Totals, charts and the latest matches.
+
+/** @import { Route } from "../core/route.js" */
+/** @import { View } from "../core/screen.js" */
+/** @import { Bucket, Game, Match, Page, Stats } from "../core/types.js" */
+import { get } from "../core/api.js";
+import { h } from "../core/dom.js";
+import { compact, count, date, duration } from "../core/format.js";
+import { link } from "../core/route.js";
+import { chart } from "../parts/chart.js";
+import { gameMenu, recentGames, segments } from "../parts/controls.js";
+import { card, heading, tiles } from "../parts/layout.js";
+import { matchTable } from "../parts/matches.js";
+import { runTheDemo } from "../parts/states.js";
+
+const periods = [
+  { name: "hour", label: "Hour", words: "The hour", interval: "minute", buckets: 60, seconds: 3600 },
+  { name: "day", label: "Day", words: "The 24 hours", interval: "hour", buckets: 24, seconds: 86400 },
+  { name: "month", label: "Month", words: "The 30 days", interval: "day", buckets: 30, seconds: Infinity },
+];
+
+const roundSeconds = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
+
+/**
+ * @param {Route} route
+ * @returns {Promise<View>}
+ */
+export async function overviewView(route) {
+  const { game } = route.query;
+  /** @type {[Game[], Page<Match>]} */
+  const [games, latest] = await Promise.all([recentGames(), get("/matches", { game, limit: 8 })]);
+  if (!latest.items.length) {
+    const actions = games.length > 0 && gameMenu(route, games);
+    return {
+      title: "Overview",
+      content: [heading("Overview", { actions }), h("div.card", null, runTheDemo("No matches yet"))],
+    };
+  }
+
+  // Unless the link says otherwise, the period is the shortest that holds everything.
+  const history =
+    latest.items[0].opened -
+    (games.find(({ address }) => address === game) ?? games.at(-1) ?? { registered: 0 }).registered;
+  const period =
+    periods.find(({ name }) => name === route.query.period) ?? periods.filter(({ seconds }) => history < seconds)[0];
+  /** @type {Stats} */
+  const stats = await get("/stats", { game, interval: period.interval, buckets: period.buckets });
+  const lastDay = date(stats.series.at(-1)?.time ?? 0, {
+    dateStyle: "medium",
+    timeZone: period.interval === "day" ? "UTC" : undefined,
+  });
+
+  const choices = periods.map(({ name, label }) => /** @type {[string, string]} */ ([name, label]));
+  return {
+    title: "Overview",
+    concerns: (notice) => !game || notice.game === latest.items[0].game,
+    content: [
+      heading("Overview", {
+        below: `Totals are for all time. Charts show ${period.words.toLowerCase()} up to the latest event, on ${lastDay}.`,
+        actions: [gameMenu(route, games), segments(route, "period", "Period", choices, period.name)],
+      }),
+      totals(stats),
+      h("div.charts", null, charts(stats, period.interval)),
+      card("Latest matches", h("a", { href: link("/matches", { game }) }, "All matches"), matchTable(latest.items)),
+    ],
+  };
+}
+
+/** @param {number[]} values */
+const sum = (values) => values.reduce((total, value) => total + value, 0);
+
+/** @param {Stats} stats */
+function totals({ matches, rounds, ticks, players, games, l2Gas }) {
+  const open = (matches.joining ?? 0) + (matches.playing ?? 0);
+  return tiles([
+    ["Matches", count(sum(Object.values(matches))), `${count(open)} in progress`],
+    ["Rounds proved", count(rounds), `${compact(ticks)} ticks`],
+    ["Players", count(players), `in ${count(games, "game")}`],
+    l2Gas ? ["L2 gas", compact(l2Gas), "in all transactions"] : ["L2 gas", "None", "this ledger charges no gas"],
+  ]);
+}
+
+/**
+ * @param {Stats} stats
+ * @param {string} unit the name of its interval
+ */
+function charts({ series, interval, l2Gas }, unit) {
+  const rounds = sum(series.map((bucket) => bucket.rounds));
+  const matches = (/** @type {number} */ n) => count(n, "match", "matches");
+  const noRounds = rounds ? undefined : "No round settled in this period.";
+
+  /** @type {(measure: (bucket: Bucket) => number, format: (value: number) => string) => Pick<import("../parts/chart.js").Chart, "points" | "summary" | "format">} */
+  const perRound = (measure, format) => ({
+    points: series.map((bucket) => ({ time: bucket.time, value: bucket.rounds ? measure(bucket) : null })),
+    summary: rounds
+      ? [
+          format(sum(series.map((bucket) => bucket.rounds * measure(bucket))) / rounds),
+          `mean of ${count(rounds, "round")}`,
+        ]
+      : ["–", ""],
+    format,
+  });
+
+  return [
+    chart({
+      title: `Matches per ${unit}`,
+      shape: "bars",
+      interval,
+      points: series.map((bucket) => ({ time: bucket.time, value: bucket.matches })),
+      summary: [matches(sum(series.map((bucket) => bucket.matches))), "in this period"],
+      format: matches,
+      formatAxis: compact,
+    }),
+    chart({
+      title: "Time to settle a round",
+      shape: "line",
+      interval,
+      ...perRound((bucket) => bucket.settleSeconds, duration),
+      formatAxis: (seconds) =>
+        seconds % 60 ? `${seconds} s` : seconds % 3600 ? `${seconds / 60} min` : `${seconds / 3600} h`,
+      steps: roundSeconds,
+      blank: noRounds,
+    }),
+    chart({
+      title: "L2 gas per round",
+      shape: "line",
+      interval,
+      ...perRound(
+        (bucket) => bucket.roundGas,
+        (gas) => `${compact(gas)} gas`,
+      ),
+      formatAxis: compact,
+      blank: noRounds,
+      ...(!l2Gas && {
+        summary: ["No gas", ""],
+        blank: "This ledger charges no gas. On Starknet, each round's cost shows here.",
+      }),
+    }),
+  ];
+}
