@@ -66,7 +66,7 @@ func Open(ctx context.Context, ledger deploy.Ledger, options Options) (*Indexer,
 	if err != nil {
 		return nil, err
 	}
-	keeper, err := transcripts.New(searched{index}, options.Games)
+	keeper, err := transcripts.New(index, options.Games)
 	if err != nil {
 		return nil, errors.Join(err, index.Close())
 	}
