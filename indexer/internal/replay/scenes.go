@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"reflect"
 	"slices"
 
 	"github.com/danielgtaylor/huma/v2"
@@ -21,11 +22,11 @@ const (
 
 // Scenes are those of consecutive ticks. What is the same in several of them is listed once.
 type Scenes struct {
-	From    int           `json:"from" doc:"The first frame's tick."`
-	Frames  []Frame       `json:"frames"`
-	Stages  []world.Scene `json:"stages" doc:"Scenes without their figures."`
-	Figures []Figure      `json:"figures"`
-	Shapes  []world.Shape `json:"shapes"`
+	From    int            `json:"from" doc:"The first frame's tick."`
+	Frames  []Frame        `json:"frames"`
+	Stages  []world.Scene  `json:"stages" doc:"Scenes without their figures."`
+	Figures []PackedFigure `json:"figures"`
+	Shapes  []world.Shape  `json:"shapes"`
 }
 
 // A Frame is one tick's scene.
@@ -34,8 +35,8 @@ type Frame struct {
 	Figures Runs `json:"figures,omitzero" doc:"Pairs of an index into figures and a count."`
 }
 
-// A Figure is a [world.Figure] whose shapes are in the table.
-type Figure struct {
+// A PackedFigure is a [world.Figure] whose shapes are in the table.
+type PackedFigure struct {
 	world.Figure
 	Shapes Runs `json:"shapes,omitzero" doc:"Pairs of an index into shapes and a count."`
 }
@@ -76,25 +77,38 @@ func (t *table[T]) index(value T) int {
 type packer struct {
 	frames  []Frame
 	stages  table[world.Scene]
-	figures table[Figure]
+	figures table[PackedFigure]
 	shapes  table[world.Shape]
 	parts   int
+
+	last    []*world.Figure // of the scene before
+	indices []int           // theirs
 }
 
 func (p *packer) add(scene world.Scene) {
 	var frame Frame
-	for _, figure := range scene.Figures {
-		packed := Figure{Figure: *figure}
-		packed.Figure.Shapes = nil
-		for _, shape := range figure.Shapes {
-			packed.Shapes.add(p.shapes.index(shape))
+	indices := make([]int, len(scene.Figures))
+	for i, figure := range scene.Figures {
+		if i < len(p.last) && reflect.DeepEqual(figure, p.last[i]) { // most are, and this is quicker than the tables
+			indices[i] = p.indices[i]
+		} else {
+			indices[i] = p.figure(figure)
 		}
-		frame.Figures.add(p.figures.index(packed))
+		frame.Figures.add(indices[i])
 	}
-	p.parts += parts(scene)
+	p.last, p.indices, p.parts = scene.Figures, indices, p.parts+parts(scene)
 	scene.Figures = nil
 	frame.Stage = p.stages.index(scene)
 	p.frames = append(p.frames, frame)
+}
+
+func (p *packer) figure(figure *world.Figure) int {
+	packed := PackedFigure{Figure: *figure}
+	packed.Figure.Shapes = nil
+	for _, shape := range figure.Shapes {
+		packed.Shapes.add(p.shapes.index(shape))
+	}
+	return p.figures.index(packed)
 }
 
 func (p *packer) bytes() int { return p.stages.bytes + p.figures.bytes + p.shapes.bytes }
