@@ -138,7 +138,7 @@ func (g *Generator) emit(id terms.MatchID, change deploy.Change) {
 	g.count++
 	cursor := deploy.Cursor(fmt.Sprint(g.count))
 	if g.options.Transactions {
-		cursor = deploy.Cursor(fmt.Sprintf("%d-%d-%v", g.block, len(g.out)+1, g.current.Hash))
+		cursor = deploy.Cursor(fmt.Sprintf("%d-%d-%v-%v", g.block, len(g.out)+1, terms.NewFelt(g.block), g.current.Hash))
 	}
 	g.out = append(g.out, deploy.Event{Cursor: cursor, Time: g.time, Match: id, Change: change, Transaction: g.current})
 }

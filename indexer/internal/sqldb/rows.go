@@ -28,9 +28,10 @@ func (r *Rows) Len() int { return len(r.values) / r.width }
 
 // Insert inserts the rows, and empties them.
 func (t *Tx) Insert(tables ...*Rows) error {
-	chunks := sqliteChunks
+	// Any failure ends the transaction, so SQLite need keep no journal to undo one statement.
+	chunks, insert := sqliteChunks, "INSERT OR FAIL INTO "
 	if t.postgres {
-		chunks = postgresChunks
+		chunks, insert = postgresChunks, "INSERT INTO "
 	}
 	for _, r := range tables {
 		rest := r.values
@@ -39,7 +40,7 @@ func (t *Tx) Insert(tables ...*Rows) error {
 			if len(rest) < size {
 				continue
 			}
-			query := "INSERT INTO " + r.into + " VALUES " + Tuple(r.width) + strings.Repeat(","+Tuple(r.width), rows-1) + " " + r.conflict
+			query := insert + r.into + " VALUES " + Tuple(r.width) + strings.Repeat(","+Tuple(r.width), rows-1) + " " + r.conflict
 			for ; len(rest) >= size; rest = rest[size:] {
 				if _, err := t.Exec(query, rest[:size]...); err != nil {
 					return err

@@ -13,8 +13,11 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-// flushRows bounds the rows of each table that wait in memory.
-const flushRows = 20_000
+// These bound what waits in memory: the rows of each table, and the events' JSON.
+const (
+	flushRows  = 20_000
+	flushBytes = 8 << 20
+)
 
 const unreadableKind = "unreadable"
 
@@ -43,6 +46,7 @@ func (s *Store) Advance(ctx context.Context, from Position, events []deploy.Even
 // An applier adds events to the end of the index.
 type applier struct {
 	*writer
+	bytes         int        // of JSON since the last flush
 	time          int64      // of the last event
 	transaction   terms.Felt // the last that is stored
 	transactionID int64
@@ -54,19 +58,31 @@ type place struct {
 	instance, round any // nil for a registration
 }
 
-func (w *writer) apply(events []deploy.Event, next deploy.Cursor) (err error) {
-	a := applier{writer: w}
-	if _, err := w.tx.Get("SELECT time FROM events WHERE number = ?", []any{w.Events}, &a.time); err != nil {
+func (w *writer) apply(events []deploy.Event, next deploy.Cursor) error {
+	last, err := readMark(w.tx, w.Events)
+	if err != nil {
 		return err
 	}
+	if continues(last.transaction, events) {
+		if _, err := w.tx.Exec("UPDATE events SET cursor = NULL WHERE number = ?", w.Events); err != nil {
+			return err
+		}
+	}
+	a := applier{writer: w, time: last.Time}
 	if _, err := w.tx.Get("SELECT id, hash FROM transactions ORDER BY id DESC LIMIT 1", nil, &a.transactionID, asText{&a.transaction}); err != nil {
 		return err
 	}
-	for _, e := range events {
-		if err := a.add(e); err != nil {
+	for i, e := range events {
+		// A transaction stands or falls whole, so its last cursor will do for all its events.
+		var cursor any
+		if !continues(e.Transaction.Hash, events[i+1:]) {
+			cursor = string(e.Cursor)
+		}
+		if err := a.add(e, cursor); err != nil {
 			return err
 		}
-		if max(w.events.Len(), w.fields.Len(), w.values.Len()) >= flushRows {
+		if max(w.events.Len(), w.fields.Len(), w.values.Len()) >= flushRows || a.bytes >= flushBytes {
+			a.bytes = 0
 			if err := w.flush(); err != nil {
 				return err
 			}
@@ -76,7 +92,11 @@ func (w *writer) apply(events []deploy.Event, next deploy.Cursor) (err error) {
 	return nil
 }
 
-func (a *applier) add(e deploy.Event) error {
+func continues(transaction terms.Felt, rest []deploy.Event) bool {
+	return !transaction.IsZero() && len(rest) > 0 && rest[0].Transaction.Hash == transaction
+}
+
+func (a *applier) add(e deploy.Event, cursor any) error {
 	a.Events++
 	if e.Time >= 0 && e.Time <= fold.MaxTime {
 		a.time = e.Time
@@ -86,25 +106,27 @@ func (a *applier) add(e deploy.Event) error {
 		return err
 	}
 	if problem != nil {
-		return a.pass(e, problem)
+		return a.pass(e, cursor, problem)
 	}
 	change, err := json.Marshal(e.Change)
 	if err != nil {
 		return err
 	}
-	a.events.Add(a.Events, string(e.Cursor), e.Time, e.Kind(), at.instance, at.round, a.charge(e.Transaction, at.game), string(change))
+	a.bytes += len(change)
+	a.events.Add(a.Events, cursor, e.Time, e.Kind(), at.instance, at.round, a.charge(e.Transaction, at.game), string(change))
 	a.notify(model.Notice{Type: "change", Kind: e.Kind(), Game: e.Match.Game, Instance: e.Match.Instance, Time: e.Time})
 	return nil
 }
 
 // pass keeps an event that has no effect.
-func (a *applier) pass(e deploy.Event, problem error) error {
+func (a *applier) pass(e deploy.Event, cursor any, problem error) error {
 	whole, err := json.Marshal(e)
 	if err != nil {
 		return err
 	}
 	a.Unreadable++
-	a.events.Add(a.Events, string(e.Cursor), a.time, unreadableKind, nil, nil, nil, nil)
+	a.bytes += len(whole)
+	a.events.Add(a.Events, cursor, a.time, unreadableKind, nil, nil, nil, nil)
 	a.unreadable.Add(a.Events, strings.ToValidUTF8(strings.ReplaceAll(fmt.Sprintf("%.500v", problem), "\x00", "\uFFFD"), "\uFFFD"), string(whole))
 	a.notify(model.Notice{Type: "change", Kind: unreadableKind, Time: a.time})
 	return nil

@@ -5,9 +5,7 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/internal/fold"
-	"github.com/tickproof/tickproof/indexer/internal/sqldb"
 	"github.com/tickproof/tickproof/indexer/model"
 	"github.com/tickproof/tickproof/terms"
 )
@@ -15,43 +13,8 @@ import (
 // undoChunk is how many matches are undone between two flushes.
 const undoChunk = 256
 
-// A Mark is enough of a stored event to ask a ledger whether it still has it.
-type Mark struct {
-	Cursor deploy.Cursor
-	Time   int64
-
-	kind     string
-	instance terms.Felt
-	onChain  bool
-}
-
-// OnChain reports whether the event came in a transaction, so that its cursor names a block.
-func (m Mark) OnChain() bool { return m.onChain }
-
-// Is reports whether the mark could be of an event.
-func (m Mark) Is(e deploy.Event) bool {
-	return m.Cursor == e.Cursor && (m.kind == unreadableKind || m.Time == e.Time && m.kind == e.Kind() && m.instance == e.Match.Instance)
-}
-
-// Mark returns that of the event of a number, or the zero Mark for 0. If the event has been undone, the error is [ErrMoved].
-func (s *Store) Mark(ctx context.Context, number int64) (Mark, error) {
-	return read(ctx, s, func(tx *sqldb.Tx) (Mark, error) { return readMark(tx, number) })
-}
-
-func readMark(tx *sqldb.Tx, number int64) (m Mark, err error) {
-	var passed struct{ Transaction deploy.Transaction }
-	found, err := tx.Get(`SELECT e.cursor, e.time, e.kind, i.instance, e.transaction_id IS NOT NULL, u.event FROM events e
-		LEFT JOIN instances i ON i.id = e.instance_id LEFT JOIN unreadable u ON u.number = e.number WHERE e.number = ?`,
-		[]any{number}, &m.Cursor, &m.Time, &m.kind, asText{&m.instance}, &m.onChain, asJSON{&passed})
-	if err == nil && !found && number != 0 {
-		err = ErrMoved
-	}
-	m.onChain = m.onChain || !passed.Transaction.Hash.IsZero()
-	return m, err
-}
-
-// Rewind keeps so many events and undoes the rest, in one transaction. It leaves the cursor after
-// the last that is kept, and returns the new position, or [ErrMoved].
+// Rewind keeps so many events, or fewer if that would split a ledger's transaction, and undoes the rest
+// at once. It leaves the cursor after the last that is kept, and returns the new position, or [ErrMoved].
 func (s *Store) Rewind(ctx context.Context, from Position, keep int64) (Position, error) {
 	return s.write(ctx, func(w *writer) error {
 		if w.Position != from {
@@ -60,18 +23,19 @@ func (s *Store) Rewind(ctx context.Context, from Position, keep int64) (Position
 		if keep < 0 || keep > w.Events {
 			return fmt.Errorf("cannot keep %d of %d events", keep, w.Events)
 		}
-		last, err := readMark(w.tx, keep)
-		if w.Cursor = last.Cursor; err != nil || keep == w.Events {
+		u := undoer{writer: w, now: time.Now().Unix()}
+		w.Cursor = ""
+		_, err := w.tx.Get("SELECT number, cursor FROM events WHERE number <= ? AND cursor IS NOT NULL ORDER BY number DESC LIMIT 1", []any{keep}, &u.keep, &w.Cursor)
+		if err != nil || u.keep == w.Events {
 			return err
 		}
-		u := undoer{writer: w, keep: keep, now: time.Now().Unix()}
 		w.notify(model.Notice{Type: "reorg", Time: u.now})
 		for _, step := range []func() error{u.matches, u.players, u.gas, u.games, w.flush, u.log} {
 			if err := step(); err != nil {
 				return err
 			}
 		}
-		w.Events, w.Reorgs, w.cache = keep, w.Reorgs+1, newCache()
+		w.Events, w.Reorgs, w.cache = u.keep, w.Reorgs+1, newCache()
 		return nil
 	})
 }

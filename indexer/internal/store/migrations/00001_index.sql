@@ -13,7 +13,7 @@ INSERT INTO progress VALUES ('', '', 0, 0, 0, 0);
 
 CREATE TABLE events (
     number         BIGINT PRIMARY KEY,
-    cursor         TEXT NOT NULL,
+    cursor         TEXT,
     time           BIGINT NOT NULL,
     kind           TEXT NOT NULL,
     instance_id    BIGINT,
