@@ -49,9 +49,9 @@ func drawLandscape(scene *world.Scene, w, h int32) {
 		f.Circle([...]string{"#ffffff99", "#ffffff44"}[i%2], 2+(i*i*137+i*211)%(w-4), 2+(i*i*31+i*73)%(h*2/5), 1)
 	}
 	sun := min(w, h) / 9
-	f.Circle("#ffd9a00f", w*7/10, h*13/20, sun*2)
-	f.Circle("#ffd9a01a", w*7/10, h*13/20, sun*3/2)
-	f.Circle("#ffdfa3", w*7/10, h*13/20, sun).Blend("#ff8f6b")
+	f.Circle("#ffd9a00a", w*7/10, h*13/20, sun*2)
+	f.Circle("#ffd9a012", w*7/10, h*13/20, sun*3/2)
+	f.Circle("#d98a8c", w*7/10, h*13/20, sun).Blend("#c96a7c") // dim, so that shots show against it
 	ridge := func(color, foot string, percents ...int32) {
 		corners := []int32{w, h, 0, h}
 		for i, height := range percents {
@@ -117,8 +117,8 @@ func drawZone(scene *world.Scene, s *State) {
 		for _, depth := range [...]int32{min(36*px, inset), min(18*px, inset), min(8*px, inset)} {
 			tint.Box("#ff4d6d2b", -depth, 0, depth, h)
 		}
-		for y := 50 * px; inset > 64*px && int32(y) < h-40*px; y += 80 * px {
-			x, y := (s.Round.Tick/2%16-56)*px, int32(y)
+		x := (s.Round.Tick/2%16 - 56) * px
+		for y := int32(50 * px); inset > 64*px && y < h-40*px; y += 80 * px {
 			tint.Line("#ffffff55", 3*px, x, y-8*px, x+8*px, y, x, y+8*px)
 		}
 		edge.Of = "Zone"

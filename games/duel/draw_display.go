@@ -49,7 +49,7 @@ func drawCard(scene *world.Scene, corner world.Figure, p *Player, seat int) {
 
 	heart := alarm
 	if p.Lives.Left == 0 {
-		heart = "#ffffff44"
+		heart = "#5c5675"
 	}
 	f.Circle(heart, 13, 31, 3)
 	f.Circle(heart, 19, 31, 3)

@@ -80,7 +80,10 @@ func drawArmed(scene *world.Scene, middle world.Figure, p *Player, arsenal *c.Ar
 	var aim c.Trigger
 	Aim(&aim, p.Input, p.Facing, p.Footing)
 	middle.Aim = [2]int32{aim.X, aim.Y}
-	middle.X, middle.Y = middle.X+4*aim.X, middle.Y+4*aim.Y+2*px
+	middle.X, middle.Y = middle.X+6*aim.X, middle.Y+6*aim.Y+3*px
+	if aim.X == 0 { // held clear of the face
+		middle.X -= 9 * p.Dir * px
+	}
 	f := scene.Add(middle)
 	drawWeapon(f, p.Model)
 	if x := weapons[p.Model].length; arsenal.Models[p.Model].Cooldown-p.Weapon.Cooldown < 3 {
@@ -101,7 +104,7 @@ func drawCondition(f *world.Figure, p *Player, tick int32) {
 	}
 	// The rider is in the way overhead.
 	f.Bar(healthColor(p.Health.Points), -15, 18, 30, 4, p.Health.Points, fighter.Health.Points)
-	f.Bar(gold, -15, 23, 30, 4, p.Shake, shakeGoal)
+	f.Bar(white, -15, 23, 30, 4, p.Shake, shakeGoal)
 	for _, side := range [...]int32{-1, 1} {
 		x, y := side*19, side*swing(tick, 16, 3)-16
 		f.Polygon(gold, x, y-5, x+1, y-1, x+5, y, x+1, y+1, x, y+5, x-1, y+1, x-5, y, x-1, y-1)

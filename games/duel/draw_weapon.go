@@ -77,13 +77,15 @@ func drawShot(scene *world.Scene, i int, shot *Shot, tick int32) {
 		f.Box(white, -15, -3, 11, 6)
 		f.Polygon(look.color, -4, -3, 2, 0, -4, 3)
 	case shotgun:
-		trail(12, 2)
-		f.Circle(look.color, 0, 0, 2)
+		trail(16, 2)
+		f.Circle(ink, 0, 0, 3)
+		f.Circle("#ffd9b8", 0, 0, 2)
 	case sniper:
 		trail(70, 2)
 		f.Line(white, 2, -12, 0, 0, 0)
 	default:
 		trail(26, 2)
+		f.Line(ink, 5, -4, 0, 0, 0)
 		f.Line(look.color, 3, -4, 0, 0, 0)
 	}
 }

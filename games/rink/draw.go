@@ -68,9 +68,9 @@ func drawIce(f *world.Figure, w, h int32) {
 
 // drawDisplay pins the clock, the scores and the result to the screen.
 func drawDisplay(scene *world.Scene, s *State) {
-	clock := scene.Add(world.Figure{Pin: world.PinTop, Y: 6, Of: "Round"})
+	clock := scene.Add(world.Figure{Pin: world.PinTopLeft, X: 72, Y: 8, Of: "Round"})
 	tenths := max(s.Clock.Duration-s.Round.Tick, 0) * 10 / ticksPerSecond
-	clock.Box(panel, -76, 0, 152, 28).Round(8)
+	clock.Box(panel, -64, 0, 140, 28).Round(8)
 	clock.Text(white, -10, 15, 18, fmt.Sprintf("%d.%d", tenths/10, tenths%10)).Right()
 	clock.Text("#b8cbe6", 2, 15, 12, fmt.Sprint("first to ", s.Goal.Points)).Left()
 

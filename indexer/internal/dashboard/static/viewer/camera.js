@@ -6,7 +6,7 @@ import { around, extent } from "./scene.js";
 const zoomLimits = { least: 1 / 4, most: 64 };
 
 /** The least size of the screen in a pinned figure's units, and the most pixels that one of them takes. */
-const display = { width: 600, height: 330, mostScale: 1.4 };
+const display = { width: 600, height: 330, mostScale: 1.2 };
 
 /** @type {(value: number, least: number, most: number) => number} */
 export const clamp = (value, least, most) => Math.min(Math.max(value, least), most);

@@ -9,6 +9,8 @@ import { nameOf } from "./scene.js";
 /** The least time between two reads, in milliseconds. */
 const pause = 100;
 
+const byPath = new Intl.Collator("en", { numeric: true });
+
 export class Inspector {
   #stage;
   #read;
@@ -65,12 +67,13 @@ export class Inspector {
 
   /** Keeps the buttons that are still wanted where they are, so that none loses the focus. */
   #listFigures() {
-    const names = new Set(this.#stage.scene?.figures?.flatMap((figure) => nameOf(figure) ?? []));
+    const figures = this.#stage.scene?.figures?.filter((figure) => figure.of) ?? [];
+    const paths = new Map(figures.map((figure) => [String(nameOf(figure)), String(figure.of)]));
     for (const [name, button] of this.#buttons) {
-      if (!names.has(name) && this.#buttons.delete(name)) button.remove();
+      if (!paths.has(name) && this.#buttons.delete(name)) button.remove();
     }
-    const added = [...names].filter((name) => !this.#buttons.has(name));
-    for (const name of added.sort((a, b) => a.localeCompare(b, "en", { numeric: true }))) {
+    const added = [...paths].filter(([name]) => !this.#buttons.has(name));
+    for (const [name] of added.sort(([, a], [, b]) => byPath.compare(a, b))) {
       const onclick = () => this.#stage.select(name === this.#stage.selected ? undefined : name);
       this.#buttons.set(name, this.#list.appendChild(element("button", { type: "button", onclick }, name)));
     }
@@ -89,7 +92,9 @@ export class Inspector {
         continue;
       }
       try {
-        this.#show(name, `${of} at tick ${tick}`, of, await this.#read(tick, of));
+        const fields = await this.#read(tick, of);
+        if (name !== this.#stage.selected) continue;
+        this.#show(name, `${of} at tick ${tick}`, of, fields);
       } catch (error) {
         this.#show(name, /** @type {Error} */ (error).message);
       }

@@ -8,8 +8,8 @@ import { watchPointer } from "./pointer.js";
 import { Renderer } from "./renderer.js";
 import { layered, nameOf } from "./scene.js";
 
-/** The least width and height, in pixels, of what can be clicked. */
-const leastTarget = 24;
+/** By how many pixels a click may miss. */
+const reach = 12;
 
 /** How near an edge the pointer scrolls, in pixels, and how many it scrolls in a second at the very edge. */
 const edge = { reach: 48, speed: 700 };
@@ -97,18 +97,17 @@ export class Stage extends EventTarget {
   }
 
   /**
-   * Finds the topmost figure under a point, or else a small one near it.
+   * Finds the topmost figure under a point, or else the nearest within reach.
    * @param {Point} point
    */
   #nameAt({ x, y }) {
     const figures = this.scene ? layered(this.scene).filter((f) => f.of && !(f.pin && this.mode === "points")) : [];
-    const targets = figures.map((figure) => ({ figure, ...this.camera.bounds(figure) }));
-    /** @type {(at: number, from: number, to: number, least: number) => boolean} */
-    const spans = (at, from, to, least) => Math.abs(at - (from + to) / 2) <= Math.max(to - from, least) / 2;
-    /** @param {number} least */
-    const find = (least) =>
-      targets.findLast((t) => spans(x, t.left, t.right, least) && spans(y, t.top, t.bottom, least));
-    const found = find(0) ?? find(leastTarget);
-    return found && nameOf(found.figure);
+    let [nearest, least] = [/** @type {string | undefined} */ (undefined), reach];
+    for (const figure of figures) {
+      const { left, top, right, bottom } = this.camera.bounds(figure);
+      const distance = Math.hypot(x - clamp(x, left, right), y - clamp(y, top, bottom));
+      if (distance <= least) [nearest, least] = [nameOf(figure), distance];
+    }
+    return nearest;
   }
 }
