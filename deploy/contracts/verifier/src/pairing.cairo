@@ -3,7 +3,7 @@ use circuits::{SEGMENTS, close, horner, lines, powers, seeds};
 use core::circuit::u384;
 use crate::decode::{G1, G2, GROUP, ZERO, unpack};
 use crate::errors::MALFORMED_HINTS;
-use crate::transcript::{hash, hash_pair};
+use crate::transcript::mix_and_point;
 
 /// Panics unless the pairings, times the Miller value `fixed`, multiply to one, and every G2 point
 /// is in the subgroup. The points must be on their curves. `seed` must bind `fixed` and `pairs`.
@@ -15,8 +15,8 @@ pub fn check(
     quotient: Span<felt252>,
 ) {
     assert(chain.len() == SEGMENTS * GROUP, MALFORMED_HINTS);
-    let mix = hash_pair(seed, hash(chain));
-    let zs = powers([hash_pair(mix, hash(quotient)).into()]);
+    let (mix, z) = mix_and_point(seed, chain, quotient);
+    let zs = powers([z.into()]);
     let mut chain = unpack(chain, MALFORMED_HINTS);
     let mut quotient = unpack(quotient, MALFORMED_HINTS);
 

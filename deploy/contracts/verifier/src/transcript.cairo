@@ -1,11 +1,20 @@
 //! The challenges. Each is a hash of all that the submitter chose before it.
 use core::poseidon::hades_permutation;
+use crate::errors::UNREACHABLE;
 
 /// The scalar a + b * lambda, where lambda is a cube root of one.
 #[derive(Copy, Drop)]
 pub struct Weight {
     pub a: u64,
     pub b: u64,
+}
+
+/// Returns the factor that mixes the segments' identities, and the point at which they are checked.
+pub fn mix_and_point(
+    seed: felt252, chain: Span<felt252>, quotient: Span<felt252>,
+) -> (felt252, felt252) {
+    let mix = hash_pair(seed, hash(chain));
+    (mix, hash_pair(mix, hash(quotient)))
 }
 
 pub fn hash_pair(a: felt252, b: felt252) -> felt252 {
@@ -48,8 +57,5 @@ fn absorb(
 pub fn weight(seed: felt252, index: felt252) -> Weight {
     let bits: u256 = hash_pair(seed, index).into();
     let (b, a) = DivRem::div_rem(bits.low, 0x10000000000000000);
-    Weight {
-        a: (a / 8).try_into().expect(crate::errors::UNREACHABLE),
-        b: (b / 8).try_into().expect(crate::errors::UNREACHABLE),
-    }
+    Weight { a: (a / 8).try_into().expect(UNREACHABLE), b: (b / 8).try_into().expect(UNREACHABLE) }
 }

@@ -29,7 +29,7 @@ func main() {
 
 func crates() map[string][]byte {
 	return map[string][]byte{
-		"verifier/circuits/lib.cairo": arith.Crate(constants(), formulas.Verifier...),
+		"verifier/circuits/src/lib.cairo": arith.Crate(constants(), formulas.Verifier...),
 		"world/poseidon2/lib.cairo":   arith.Crate("", formulas.Compress),
 	}
 }
