@@ -152,15 +152,22 @@ func (a *app) openServer(ctx context.Context, options serveOptions, need access)
 		return nil, err
 	}
 	s.serveReport = serveReport{URL: siteURL(s.listener), Chain: s.source.name, Ledger: s.source.place, Index: db.shown}
-	switch begun := s.index.Health(ctx).Events > 0; {
-	case begun && options.fromBlock.set:
+	return s, a.explainStart(ctx, s, options.fromBlock)
+}
+
+// explainStart says where a node's index starts, when that may surprise.
+func (a *app) explainStart(ctx context.Context, s *server, from number) error {
+	cursor, err := s.index.Cursor(ctx)
+	switch {
+	case err != nil, cursor != "" && !from.set:
+	case cursor != "":
 		a.progress.Say("the index has begun, so it goes on from where it stopped; to start at --from-block, give a new --db")
-	case !begun && s.source.public && s.source.from == 0 && !options.fromBlock.set:
+	case s.source.public && s.source.from == 0 && !from.set:
 		a.progress.Say("no manifest has a game on %s, so a new index starts at block 0, which is slow; give --from-block", s.source.name)
-	case !begun:
+	default:
 		s.FromBlock = s.source.from
 	}
-	return s, nil
+	return err
 }
 
 func (s *server) serve(ctx context.Context) error { return s.index.Serve(ctx, s.listener) }

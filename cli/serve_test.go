@@ -243,8 +243,12 @@ func TestWhereANodesIndexIsAndStarts(t *testing.T) {
 		await(t, s.URL+"healthz", func(h model.Health) bool { return h.OK && h.Ledger == "starknet" })
 		return s.serveReport, s.stop()
 	}
-	_, stderr := serve(public, "--db", filepath.Join(home, "other.db"))
+	other := filepath.Join(home, "other.db")
+	_, stderr := serve(public, "--db", other)
 	assert.Contains(t, stderr, "starts at block 0, which is slow; give --from-block")
+	resumed, stderr := serve(public, "--db", other, "--from-block", "9")
+	assert.Contains(t, stderr, "the index has begun")
+	assert.Zero(t, resumed.FromBlock)
 
 	for game, block := range map[string]uint64{"duel": 70, "rink": 50, "tug": 60} {
 		for _, chain := range []string{"SN_SEPOLIA", "devnet SN_SEPOLIA"} {

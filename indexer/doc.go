@@ -3,6 +3,7 @@
 //   - To make or open an index, call [Open].
 //   - To keep it up to date, call [Indexer.Run]; to bring it up to date once, [Indexer.Sync].
 //   - To read it from Go, call the methods of [model.Reader] on the [Indexer].
+//   - To see how far it has come, call [Indexer.Health] or [Indexer.Cursor].
 //   - To serve it, call [Indexer.Serve]; or mount the Indexer, which is an [net/http.Handler], in a server of your own.
 //
 // docs/indexer.md has the routes and their limits, and docs/schema.md the tables.

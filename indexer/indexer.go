@@ -11,7 +11,6 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tickproof/tickproof/deploy"
-	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/indexer/internal/api"
 	"github.com/tickproof/tickproof/indexer/internal/follow"
 	"github.com/tickproof/tickproof/indexer/internal/store"
@@ -71,7 +70,8 @@ func Open(ctx context.Context, ledger deploy.Ledger, options Options) (*Indexer,
 		return nil, errors.Join(err, index.Close())
 	}
 	x := &Indexer{Reader: index, options: options, store: index}
-	x.follower = follow.New(index, ledger, follow.Options{Poll: options.Poll, Log: options.Log, Ledger: kind(ledger)})
+	source, kind := sourceOf(ledger)
+	x.follower = follow.New(index, source, follow.Options{Poll: options.Poll, Log: options.Log, Ledger: kind})
 	if options.Transcripts != "" {
 		x.folder = transcripts.NewFolder(options.Transcripts, keeper, options.Log)
 	}
@@ -80,13 +80,6 @@ func Open(ctx context.Context, ledger deploy.Ledger, options Options) (*Indexer,
 		return nil, errors.Join(err, index.Close())
 	}
 	return x, nil
-}
-
-func kind(ledger deploy.Ledger) string {
-	if _, ok := ledger.(*embedded.Ledger); ok {
-		return "embedded"
-	}
-	return "starknet"
 }
 
 // Close closes the database, but not the ledger. Call it once Run or Serve has returned.
@@ -119,6 +112,12 @@ func (x *Indexer) Run(ctx context.Context) error {
 
 // Health says whether Run or Sync has reached the ledger lately, and how far behind the index is.
 func (x *Indexer) Health(ctx context.Context) model.Health { return x.follower.Health(ctx) }
+
+// Cursor returns how far the index has read the ledger. That of a new index is empty.
+func (x *Indexer) Cursor(ctx context.Context) (deploy.Cursor, error) {
+	position, err := x.store.Position(ctx)
+	return position.Cursor, err
+}
 
 // ServeHTTP serves the API and the dashboard. Under a prefix, wrap it in [http.StripPrefix].
 func (x *Indexer) ServeHTTP(w http.ResponseWriter, r *http.Request) { x.server.ServeHTTP(w, r) }

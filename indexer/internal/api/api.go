@@ -91,6 +91,7 @@ func New(config Config) (*Server, error) {
 	s.addEvents()
 	s.addMonitoring()
 
+	tighten(s.api.OpenAPI().Components.Schemas)
 	description, err := json.Marshal(s.api.OpenAPI())
 	if err != nil {
 		return nil, err

@@ -10,6 +10,7 @@ import (
 
 	"github.com/danielgtaylor/huma/v2"
 
+	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
 	"github.com/tickproof/tickproof/indexer/model"
 )
@@ -23,7 +24,7 @@ func withStatus(err error) error {
 		return huma.Error422UnprocessableEntity(err.Error())
 	case errors.Is(err, transcripts.ErrMalformed):
 		return huma.Error400BadRequest(err.Error())
-	case errors.Is(err, transcripts.ErrNotSettled), errors.Is(err, transcripts.ErrNoRules):
+	case errors.Is(err, transcripts.ErrNotSettled), errors.Is(err, transcripts.ErrNoRules), errors.Is(err, store.ErrOtherTranscript):
 		return huma.Error409Conflict(err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
 		return huma.Error503ServiceUnavailable("the index took too long to answer; try again")

@@ -72,6 +72,15 @@ func (statusSchema) Schema(huma.Registry) *huma.Schema {
 	return s
 }
 
+// tighten corrects huma's guess that any list may be null: a page's never is.
+func tighten(r huma.Registry) {
+	for name, schema := range r.Map() {
+		if strings.HasPrefix(name, "Page") {
+			schema.Properties["items"].Nullable = false
+		}
+	}
+}
+
 func schemaOf[T any](api huma.API) *huma.Schema {
 	return api.OpenAPI().Components.Schemas.Schema(reflect.TypeFor[T](), true, "")
 }

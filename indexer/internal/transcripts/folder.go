@@ -31,7 +31,7 @@ const coarsest = 2 * time.Second
 
 // A Folder stores the transcripts that lie at ID/round-N.json under a path, which need not exist yet.
 //
-// It asks the index about a match only when its folder appears or one of its rounds settles, and
+// It asks the index about a match only when its folder appears or one of its rounds changes, and
 // reads a file only when that has changed. So a scan that finds nothing new costs one query, and
 // a stat of the path and of each transcript that is still wanted.
 type Folder struct {
@@ -50,6 +50,7 @@ type Folder struct {
 type wantedFile struct {
 	instance terms.Felt
 	round    int
+	hash     terms.Hash // which a reorg can change
 }
 
 type stamp struct{ size, changed int64 }
@@ -140,7 +141,7 @@ func (f *Folder) readNotices(ctx context.Context) error {
 			return err
 		}
 		for _, n := range notices {
-			if f.noticed = n.ID; n.Kind == "settled" && f.names[nameOf(n.Instance)] != "" {
+			if f.noticed = n.ID; (n.Kind == "settled" || n.Kind == "transcript") && f.names[nameOf(n.Instance)] != "" {
 				f.due[nameOf(n.Instance)] = true
 			}
 		}
@@ -168,8 +169,14 @@ func (f *Folder) want(ctx context.Context, name string) error {
 			return err
 		}
 		for _, r := range rounds.Items {
-			if r.Settlement != nil && !r.Settlement.HasTranscript {
-				f.wanted[wantedFile{instance, r.Round}] = stamp{}
+			if r.Settlement == nil || r.Posting == nil {
+				continue
+			}
+			file := wantedFile{instance, r.Round, r.Posting.Transcript}
+			if _, known := f.wanted[file]; r.Settlement.HasTranscript {
+				delete(f.wanted, file)
+			} else if !known {
+				f.wanted[file] = stamp{}
 			}
 		}
 	}
