@@ -40,10 +40,7 @@ function describe() {
   }
   if (connection !== "open") return [connection === "paused" ? "Paused" : "Connecting", ""];
   if (stale) return ["Behind", `This page could not be refreshed, and keeps trying. ${stale}`];
-  if (health && !health.ok) {
-    const reason = health.error ? ` (${health.error})` : "";
-    return ["Behind", `The indexer cannot read the ledger${reason}. Check its log; it catches up by itself.`];
-  }
+  if (health && !health.ok) return ["Behind", `This may be out of date, as ${health.error}.`];
   if (health && health.lagSeconds >= lagWorthSaying) {
     return ["Behind", `The indexer is ${duration(health.lagSeconds)} behind the ledger, and is catching up.`];
   }

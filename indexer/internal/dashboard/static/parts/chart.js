@@ -119,7 +119,7 @@ function stepFor(most, steps = []) {
  * @param {number} index
  */
 function plot({ points, shape, interval, steps, formatAxis }, index) {
-  const most = Math.max(1, ...points.map(({ value }) => value ?? 0));
+  const most = Math.max(gridLines, ...points.map(({ value }) => value ?? 0));
   const step = stepFor(most, steps);
   const lines = Math.ceil(most / step);
   const x = (/** @type {number} */ i) => `${(100 * i) / points.length}%`;
@@ -145,7 +145,7 @@ function plot({ points, shape, interval, steps, formatAxis }, index) {
     const before = points[i - 1]?.value ?? null;
     return [
       before !== null && svg("line.join", { x1: x(i - 0.5), y1: y(before), x2: x(i + 0.5), y2: y(value) }),
-      svg("circle.mark", { cx: x(i + 0.5), cy: y(value), r: i === index ? 4.5 : before === null ? 3 : 2 }),
+      svg("circle.mark", { cx: x(i + 0.5), cy: y(value), r: i === index ? 4.5 : 2.5 }),
     ];
   });
   const band = index >= 0 && svg("rect.band", { x: x(index), width: x(1), y: top, height: bottom - top });

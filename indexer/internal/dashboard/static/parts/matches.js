@@ -42,13 +42,16 @@ function lineup({ seats, winner }) {
     h("b", null, seat.wins),
     seat.seat === winner && [icon("cup"), h("span.unseen", null, "winner")],
   ];
-  const shown = seats.slice(0, seatsInARow).map((seat) => {
+  // Of a crowd, the leaders are shown.
+  const lead = (/** @type {Seat} */ seat) => (seat.seat === winner ? Number.MAX_VALUE : seat.wins);
+  const ordered = seats.length > 2 ? seats.toSorted((a, b) => lead(b) - lead(a)) : seats;
+  const shown = ordered.slice(0, seatsInARow).map((seat) => {
     const attributes = { href: link(`/players/${seat.key}`), title: seat.key, "data-won": seat.seat === winner };
     return seat.joined ? h("a.player", attributes, mark(seat)) : h("span.vacant", null, "not joined");
   });
   return h(
     "div.lineup",
-    null,
+    { "data-pair": seats.length <= 2 },
     shown,
     seats.length > seatsInARow && h("span.muted", null, `+${seats.length - seatsInARow}`),
   );

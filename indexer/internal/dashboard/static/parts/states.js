@@ -60,7 +60,7 @@ export function failure(error) {
   }
   if (error.status === 0) {
     const advice = ["Check that ", h("code", null, "tickproof serve"), " is running. This page keeps trying."];
-    return message("warning", "The indexer does not answer", h("p", null, advice), reload);
+    return message("warning", "The indexer does not answer", h("p", null, advice));
   }
   if (error.status === 404) {
     const advice = "Check the id. What is new appears here once it is indexed; what a reorganisation dropped is gone.";

@@ -62,7 +62,13 @@ function fieldTable(component, fields) {
     {
       title: "Field",
       cell: (row) =>
-        h("span.path", null, h("bdi.mono", null, row.path), row.copies > 1 && h("span.muted", null, ` ×${row.copies}`)),
+        h(
+          "span.path",
+          null,
+          h("bdi.mono", null, row.path),
+          row.copies > 1 && h("span.muted", null, ` ×${row.copies}`),
+          h("span.narrow", null, [row.type, row.role, row.posted && "posted"].filter(Boolean).join(", ")),
+        ),
     },
     { title: "Type", style: "muted wide", cell: (row) => name(row.type) },
     {
@@ -76,6 +82,7 @@ function fieldTable(component, fields) {
 
 /** @param {Field} field */
 function range({ type, min, max }) {
+  if (type === "int32" && min === -(2 ** 31) && max === 2 ** 31 - 1) return "any";
   const write = (/** @type {Field["min"]} */ value) => (type === "bool" ? String(Boolean(value)) : count(value));
   return min === max ? write(min) : `${write(min)} ${type === "bool" ? "or" : "to"} ${write(max)}`;
 }
@@ -87,10 +94,11 @@ function range({ type, min, max }) {
 export function kindsPart({ description }, route) {
   const chip = (/** @type {string} */ component) =>
     h("a.chip", { href: link(route.path, { tab: "components", component }) }, name(unqualified(component), component));
-  const kinds = table("Kinds", description.kinds ?? [], (kind) => kind.name, [
-    { title: "Kind", cell: (kind) => h("b", null, name(kind.name)) },
-    { title: "Entities", cell: (kind) => (kind.pool ? `a pool of up to ${count(kind.count)}` : count(kind.count)) },
-    { title: "Components", cell: (kind) => h("div.chips", null, kind.components?.map(chip)) },
-  ]);
-  return h("div.card", null, kinds);
+  return (description.kinds ?? []).map((kind) =>
+    card(
+      name(kind.name),
+      kind.pool ? `a pool of up to ${count(kind.count)}` : count(kind.count, "entity", "entities"),
+      h("div.chips", null, kind.components?.map(chip)),
+    ),
+  );
 }

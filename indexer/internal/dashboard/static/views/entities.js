@@ -35,7 +35,7 @@ export async function entitiesPart(match, route) {
       h(
         "span.muted",
         null,
-        entity.seat === undefined ? count(entity.components.length, "component") : `Seat ${entity.seat}`,
+        entity.seat === undefined ? `${count(entity.components.length)} posted` : `Seat ${entity.seat}`,
       ),
     );
   const history = await all(`${path}/components`, { entity: chosen.id });

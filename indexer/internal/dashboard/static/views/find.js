@@ -37,7 +37,8 @@ export async function findView(route) {
 
   if (!hits.length) {
     const advice = `Paste the whole id of a match, game, player or account. Part of an id finds only the latest ${maxLimit} of each.`;
-    return message("search", "Nothing found", h("p.mono", null, name(text)), h("p", null, advice), homeButton());
+    const view = message("search", "Nothing found", h("p.mono", null, name(text)), h("p", null, advice), homeButton());
+    return { ...view, concerns: () => false };
   }
   if (hits.length === 1 && JSON.stringify(currentRoute()) === JSON.stringify(route)) location.replace(hits[0].href);
   const list = table("Results", hits, (hit) => hit.href, [

@@ -10,7 +10,7 @@ import { ago, compact, count, date, duration, shorten } from "../core/format.js"
 import { link } from "../core/route.js";
 import { pager, tabs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { fullId, gameLink, id, idLink, name, playerLink } from "../parts/ids.js";
+import { fullId, id, idLink, name, playerLink } from "../parts/ids.js";
 import { badge, card, facts, heading } from "../parts/layout.js";
 import { isOver, statusBadge } from "../parts/matches.js";
 import { empty } from "../parts/states.js";
@@ -93,7 +93,7 @@ function seatCard(match, { seat, key, account, joined, wins, forfeited }) {
 /** @param {Match} match */
 function summary(match) {
   return facts([
-    ["Game", gameLink(match.game, match.gameName)],
+    ["Game", h("a", { href: link(`/games/${match.game}`) }, name(match.gameName))],
     ["Rounds settled", `${match.rounds} of at most ${match.limit}`],
     ["Opened", date(match.opened)],
     ["Lasted", match.ended && duration(match.ended - match.opened)],
@@ -115,7 +115,10 @@ async function transactionsPart(match, route) {
     return h("div.card", null, empty("No transactions", advice));
   }
   const list = table("Transactions", page.items, (sent) => sent.hash, [
-    { title: "Transaction", cell: (sent) => id(sent.hash, "transaction's hash") },
+    {
+      title: "Transaction",
+      cell: (sent) => [id(sent.hash, "transaction's hash"), h("div.narrow", null, `block ${count(sent.block)}`)],
+    },
     {
       title: "Events",
       cell: (sent) =>
@@ -125,10 +128,10 @@ async function transactionsPart(match, route) {
           sent.events.map((kind) => badge(kind)),
         ),
     },
-    { title: "Round", style: "number", cell: (sent) => sent.round },
-    { title: "Block", style: "number", cell: (sent) => count(sent.block) },
+    { title: "Round", style: "number wide", cell: (sent) => sent.round },
+    { title: "Block", style: "number wide", cell: (sent) => count(sent.block) },
     { title: "L2 gas", style: "number", cell: (sent) => count(sent.l2Gas) },
-    { title: "Time", style: "number muted", cell: (sent) => date(sent.time) },
+    { title: "Time", style: "number wide muted", cell: (sent) => date(sent.time) },
   ]);
   return [h("div.card", null, list), pager(route, page.next)];
 }

@@ -3,6 +3,7 @@
 /** @import { Route } from "../core/route.js" */
 /** @import { View } from "../core/screen.js" */
 /** @import { Bucket, Game, Match, Page, Stats } from "../core/types.js" */
+/** @import { Chart } from "../parts/chart.js" */
 import { get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { compact, count, date, duration } from "../core/format.js";
@@ -14,11 +15,12 @@ import { matchTable } from "../parts/matches.js";
 import { runTheDemo } from "../parts/states.js";
 
 const periods = [
-  { name: "hour", label: "Hour", words: "The hour", interval: "minute", buckets: 60, seconds: 3600 },
-  { name: "day", label: "Day", words: "The 24 hours", interval: "hour", buckets: 24, seconds: 86400 },
-  { name: "month", label: "Month", words: "The 30 days", interval: "day", buckets: 30, seconds: Infinity },
+  { name: "hour", label: "Hour", interval: "minute", buckets: 60, seconds: 3600 },
+  { name: "day", label: "Day", interval: "hour", buckets: 24, seconds: 86400 },
+  { name: "month", label: "Month", interval: "day", buckets: 30, seconds: Infinity },
 ];
 
+const fewestPoints = 12;
 const roundSeconds = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 21600, 43200, 86400];
 
 /**
@@ -38,9 +40,8 @@ export async function overviewView(route) {
   }
 
   // Unless the link says otherwise, the period is the shortest that holds everything.
-  const history =
-    latest.items[0].opened -
-    (games.find(({ address }) => address === game) ?? games.at(-1) ?? { registered: 0 }).registered;
+  const oldest = games.find(({ address }) => address === game) ?? games.at(-1);
+  const history = latest.items[0].opened - (oldest?.registered ?? 0);
   const period =
     periods.find(({ name }) => name === route.query.period) ?? periods.filter(({ seconds }) => history < seconds)[0];
   /** @type {Stats} */
@@ -56,7 +57,7 @@ export async function overviewView(route) {
     concerns: (notice) => !game || notice.game === latest.items[0].game,
     content: [
       heading("Overview", {
-        below: `Totals are for all time. Charts show ${period.words.toLowerCase()} up to the latest event, on ${lastDay}.`,
+        below: `Totals are for all time. Charts end at the latest event, on ${lastDay}.`,
         actions: [gameMenu(route, games), segments(route, "period", "Period", choices, period.name)],
       }),
       totals(stats),
@@ -74,7 +75,7 @@ function totals({ matches, rounds, ticks, players, games, l2Gas }) {
   const open = (matches.joining ?? 0) + (matches.playing ?? 0);
   return tiles([
     ["Matches", count(sum(Object.values(matches))), `${count(open)} in progress`],
-    ["Rounds proved", count(rounds), `${compact(ticks)} ticks`],
+    ["Rounds proved", count(rounds), count(ticks, "tick")],
     ["Players", count(players), `in ${count(games, "game")}`],
     l2Gas ? ["L2 gas", compact(l2Gas), "in all transactions"] : ["L2 gas", "None", "this ledger charges no gas"],
   ]);
@@ -84,12 +85,15 @@ function totals({ matches, rounds, ticks, players, games, l2Gas }) {
  * @param {Stats} stats
  * @param {string} unit the name of its interval
  */
-function charts({ series, interval, l2Gas }, unit) {
+function charts({ series: whole, interval, l2Gas }, unit) {
+  // A young ledger's few points get the room of the empty ones before them.
+  const first = whole.findIndex((bucket) => bucket.matches || bucket.rounds);
+  const series = whole.slice(Math.max(0, Math.min(first, whole.length - fewestPoints)));
   const rounds = sum(series.map((bucket) => bucket.rounds));
   const matches = (/** @type {number} */ n) => count(n, "match", "matches");
   const noRounds = rounds ? undefined : "No round settled in this period.";
 
-  /** @type {(measure: (bucket: Bucket) => number, format: (value: number) => string) => Pick<import("../parts/chart.js").Chart, "points" | "summary" | "format">} */
+  /** @type {(measure: (bucket: Bucket) => number, format: (value: number) => string) => Pick<Chart, "points" | "summary" | "format">} */
   const perRound = (measure, format) => ({
     points: series.map((bucket) => ({ time: bucket.time, value: bucket.rounds ? measure(bucket) : null })),
     summary: rounds

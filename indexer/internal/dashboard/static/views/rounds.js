@@ -69,6 +69,7 @@ function progress(match, posting, settlement) {
 
 /** @param {Posting} posting */
 function signers({ signers }) {
-  const names = (signers.seats ?? []).map((seat) => `Seat ${seat}`);
-  return new Intl.ListFormat("en").format(signers.referee ? [...names, "the referee"] : names);
+  const seats = (signers.seats ?? []).map(String);
+  const names = new Intl.ListFormat("en-GB").format(signers.referee ? [...seats, "the referee"] : seats);
+  return `${seats.length === 1 ? "Seat" : "Seats"} ${names}`;
 }

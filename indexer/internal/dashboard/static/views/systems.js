@@ -151,7 +151,13 @@ function list(route, systems, cost) {
       return h("a.chip", attributes, name(unqualified(component), component));
     });
   return table("Systems", systems, (system) => system.name, [
-    { title: "System", cell: (system) => [h("b", null, title(system)), h("div.narrow", null, cost(system))] },
+    {
+      title: "System",
+      cell: (system) => [
+        h("b", null, title(system)),
+        system.cost !== undefined && h("div.narrow", null, count(system.cost, "constraint")),
+      ],
+    },
     { title: "Constraints", style: "number tight wide", cell: cost },
     { title: "Writes", cell: (system) => h("div.chips", null, chips("W", system.writes)) },
     { title: "Reads", cell: (system) => h("div.chips", null, chips("R", system.reads)) },
