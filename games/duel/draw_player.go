@@ -25,11 +25,11 @@ func drawPlayer(scene *world.Scene, s *State, seat int) {
 	}
 	switch {
 	case !systems.Alive(p.Health):
-		bird.Aim, bird.Y, bird.Fade = [2]int32{bird.Aim[0], -8}, bird.Y+4*px, 25 // on its back
+		bird.Aim, bird.Y = [2]int32{bird.Aim[0], -8}, bird.Y+4*px // on its back
 	case Stomped(&p.Stomp):
 		bird.Aim = [2]int32{bird.Aim[0] * 16, swing(tick, 8, 4)}
 	case p.Invincible && tick/4%2 == 0:
-		bird.Fade = 35
+		bird.Fade = 20
 	}
 	drawBird(scene.Add(bird), p, plumages[seat], tick)
 	if systems.Alive(p.Health) {
