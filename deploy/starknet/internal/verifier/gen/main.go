@@ -30,7 +30,7 @@ func main() {
 func crates() map[string][]byte {
 	return map[string][]byte{
 		"verifier/circuits/src/lib.cairo": arith.Crate(constants(), formulas.Verifier...),
-		"world/poseidon2/lib.cairo":   arith.Crate("", formulas.Compress),
+		"world/poseidon2/lib.cairo":       arith.Crate("", formulas.Compress),
 	}
 }
 
