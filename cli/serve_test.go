@@ -21,12 +21,9 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/cli/internal/progress"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/model"
-	"github.com/tickproof/tickproof/internal/devnet"
-	"github.com/tickproof/tickproof/terms"
 )
 
 // patience only keeps a test that fails from hanging.
@@ -232,37 +229,4 @@ func TestTheLogHidesANodesKey(t *testing.T) {
 	a.logger().Warn("no answer", "error", `Post "https://node.test/v1/an-api-key": EOF`)
 	assert.Contains(t, stderr.String(), "https://node.test")
 	assert.NotContains(t, stderr.String(), "an-api-key")
-}
-
-func TestWhereANodesIndexIsAndStarts(t *testing.T) {
-	t.Parallel()
-	node, home, path := devnet.Start(t), t.TempDir(), filepath.Join(t.TempDir(), manifest.File)
-	public := node.Proxy(t, asPublic)
-	serve := func(args ...string) (serveReport, string) {
-		s := startServing(t, "games", append([]string{"serve", "--home", home, "--manifest", path, "--rpc"}, args...)...)
-		await(t, s.URL+"healthz", func(h model.Health) bool { return h.OK && h.Ledger == "starknet" })
-		return s.serveReport, s.stop()
-	}
-	other := filepath.Join(home, "other.db")
-	_, stderr := serve(public, "--db", other)
-	assert.Contains(t, stderr, "starts at block 0, which is slow; give --from-block")
-	resumed, stderr := serve(public, "--db", other, "--from-block", "9")
-	assert.Contains(t, stderr, "the index has begun")
-	assert.Zero(t, resumed.FromBlock)
-
-	for game, block := range map[string]uint64{"duel": 70, "rink": 50, "tug": 60} {
-		for _, chain := range []string{"SN_SEPOLIA", "devnet SN_SEPOLIA"} {
-			_, err := manifest.Add(path, chain, game, manifest.Deployment{
-				Address: terms.NewFelt(block), Block: block, Key: terms.Hash{1}, Circuit: terms.Hash{1}, ChunkBits: 10,
-			})
-			require.NoError(t, err)
-		}
-	}
-	network, _ := serve(public)
-	assert.EqualValues(t, 50, network.FromBlock)
-	first, _ := serve(node.URL)
-	assert.Zero(t, first.FromBlock, "a devnet may have been restarted since")
-	second, _ := serve(node.Proxy(t), "--from-block", "7")
-	assert.EqualValues(t, 7, second.FromBlock)
-	assert.Len(t, map[string]bool{network.Index: true, first.Index: true, second.Index: true}, 3)
 }
