@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -19,7 +20,11 @@ import (
 const (
 	MaxTime = 1 << 40
 	maxGas  = 1 << 40
-	maxName = 1024 // bytes
+)
+
+const (
+	maxName  = 1024 // bytes
+	maxDepth = 100  // of a type; JSON that nests without limit could not be read back
 )
 
 // CheckEnvelope refuses an event whose time or transaction is out of range.
@@ -79,6 +84,9 @@ func NewGame(id int64, address terms.Felt, d *world.Description) (*Game, []Field
 	if err := checkNames(d.Name); err != nil {
 		return nil, nil, err
 	}
+	if slices.ContainsFunc(d.Components, func(t world.Type) bool { return deeper(t, maxDepth) }) {
+		return nil, nil, fmt.Errorf("a component nests more than %d deep", maxDepth)
+	}
 	var order []component
 	members := map[component][]Field{}
 	for _, f := range d.Posted() {
@@ -101,6 +109,11 @@ func NewGame(id int64, address terms.Felt, d *world.Description) (*Game, []Field
 		fields = append(fields, members[c]...)
 	}
 	return game, fields, nil
+}
+
+func deeper(t world.Type, limit int) bool {
+	return limit == 0 || t.Element != nil && deeper(*t.Element, limit-1) ||
+		slices.ContainsFunc(t.Members, func(m world.Member) bool { return deeper(m.Type, limit-1) })
 }
 
 // fieldName takes the entity and the component off a path such as "Players[0].Position.X" or "Zone.Radius".

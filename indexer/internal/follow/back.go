@@ -65,8 +65,28 @@ func (f *Follower) stands(ctx context.Context, number int64) error {
 		return err
 	}
 	events, _, err := f.source.Events(ctx, previous.Cursor, 1)
-	if errors.Is(err, deploy.ErrBadCursor) || err == nil && (len(events) == 0 || !mark.Is(events[0])) {
+	if errors.Is(err, deploy.ErrBadCursor) {
+		// Either the ledger is shorter, or it refuses every cursor as another ledger's, which is no reason to undo anything.
+		if err := f.sameLedger(ctx); err != nil {
+			return err
+		}
 		return restored{number}
+	}
+	if err == nil && (len(events) == 0 || !mark.Is(events[0])) {
+		return restored{number}
+	}
+	return err
+}
+
+// sameLedger returns [deploy.ErrBadCursor] if the source's first event has another cursor than the store's.
+func (f *Follower) sameLedger(ctx context.Context) error {
+	first, err := f.store.Mark(ctx, 1)
+	if err != nil {
+		return err
+	}
+	events, _, err := f.source.Events(ctx, "", 1)
+	if err == nil && len(events) > 0 && events[0].Cursor != first.Cursor {
+		return fmt.Errorf("the ledger was replaced, so index it into another database: %w", deploy.ErrBadCursor)
 	}
 	return err
 }

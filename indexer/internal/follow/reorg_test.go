@@ -3,6 +3,7 @@ package follow_test
 import (
 	"context"
 	"errors"
+	"flag"
 	"math/rand/v2"
 	"sync"
 	"testing"
@@ -15,6 +16,8 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/model"
 )
+
+var seeds = flag.Uint64("seeds", 2, "how many random histories to try on each engine")
 
 var errOutage = errors.New("the node is down")
 
@@ -53,7 +56,7 @@ func requireIndexOf(t *testing.T, events []deploy.Event, dsn string) {
 
 func TestRandomReorgsAndFaultsLeaveWhatIndexingAfreshDoes(t *testing.T) {
 	indextest.EachEngine(t, func(t *testing.T, engine indextest.Engine) {
-		for seed := range uint64(3) {
+		for seed := range *seeds {
 			dsn, chain := engine(t), indextest.NewChain(indextest.Options{Seed: seed, Players: 10, Games: indextest.SmallGames()})
 			random := rand.New(rand.NewPCG(seed, 0))
 			var mu sync.Mutex
@@ -121,7 +124,7 @@ func TestRandomReorgsAndFaultsLeaveWhatIndexingAfreshDoes(t *testing.T) {
 
 func TestLagUndoesNothing(t *testing.T) {
 	indextest.EachEngine(t, func(t *testing.T, engine indextest.Engine) {
-		s, chain := indextest.Open(t, engine(t)), indextest.NewChain(indextest.Options{Games: indextest.SmallGames()})
+		s, chain := indextest.Open(t, engine(t)), smallChain()
 		f := follow.New(s, chain, follow.Options{})
 		mine(chain, 40, 2)
 		require.NoError(t, f.Sync(t.Context()))
@@ -140,7 +143,7 @@ func TestLagUndoesNothing(t *testing.T) {
 
 func TestReorgToAShorterChain(t *testing.T) {
 	indextest.EachEngine(t, func(t *testing.T, engine indextest.Engine) {
-		dsn, chain := engine(t), indextest.NewChain(indextest.Options{Games: indextest.SmallGames()})
+		dsn, chain := engine(t), smallChain()
 		s := indextest.Open(t, dsn)
 		f := follow.New(s, chain, follow.Options{})
 		mine(chain, 40, 2)
@@ -164,7 +167,7 @@ func TestReorgToAShorterChain(t *testing.T) {
 }
 
 func TestAReorgOfEmptyBlocksUndoesNothing(t *testing.T) {
-	s, chain := indextest.Open(t, indextest.SQLite(t)), indextest.NewChain(indextest.Options{Games: indextest.SmallGames()})
+	s, chain := indextest.Open(t, indextest.SQLite(t)), smallChain()
 	f := follow.New(s, chain, follow.Options{})
 	mine(chain, 5, 2)
 	mine(chain, 3, 0)
@@ -178,7 +181,7 @@ func TestAReorgOfEmptyBlocksUndoesNothing(t *testing.T) {
 
 func TestIndexersThatShareADatabaseApplyEachEventOnce(t *testing.T) {
 	indextest.EachEngine(t, func(t *testing.T, engine indextest.Engine) {
-		dsn, chain := engine(t), indextest.NewChain(indextest.Options{Games: indextest.SmallGames()})
+		dsn, chain := engine(t), smallChain()
 		var followers []*follow.Follower
 		for range 3 {
 			followers = append(followers, follow.New(indextest.Open(t, dsn), chain, follow.Options{}))

@@ -3,7 +3,7 @@
 //   - For a store on each engine: [EachEngine], [Open], [Fill].
 //   - For events: [Events], or a [Generator].
 //   - For a ledger that gives them, and reorganises: [Chain].
-//   - To compare two databases: [Dump].
+//   - To compare two databases: [Dump], [RequireSame]; or an index and a ledger: [RequireAgrees].
 package indextest
 
 import (
@@ -85,9 +85,9 @@ func Fill(t testing.TB, s *store.Store, events []deploy.Event) {
 
 // SQL connects to a database as a person would, until the test ends.
 func SQL(t testing.TB, dsn string) *sql.DB {
-	driver := "sqlite"
-	if strings.HasPrefix(dsn, "postgres") {
-		driver = "pgx"
+	driver := "pgx"
+	if !strings.HasPrefix(dsn, "postgres") {
+		driver, dsn = "sqlite", dsn+"?_pragma=busy_timeout(30000)"
 	}
 	db, err := sql.Open(driver, dsn)
 	require.NoError(t, err)

@@ -64,10 +64,15 @@ func (db *DB) preparePostgres(ctx context.Context, migrations fs.FS) error {
 		return err
 	}
 	var tables, ours int
-	err = db.writer.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE tablename = $1)
-		FROM pg_tables WHERE schemaname = current_schema()`, versionTable).Scan(&tables, &ours)
+	var encoding string
+	err = db.writer.QueryRowContext(ctx, `SELECT count(*), count(*) FILTER (WHERE tablename = $1), current_setting('server_encoding')
+		FROM pg_tables WHERE schemaname = current_schema()`, versionTable).Scan(&tables, &ours, &encoding)
 	if err != nil {
 		return err
+	}
+	// In another, a stranger's game could have a name that cannot be stored. SQL_ASCII takes any bytes.
+	if encoding != "UTF8" && encoding != "SQL_ASCII" {
+		return fmt.Errorf("its encoding is %s: create the database with ENCODING 'UTF8'", encoding)
 	}
 	if tables > 0 && ours == 0 {
 		return fmt.Errorf("%w, or an empty schema with ?search_path=", ErrNotIndex)

@@ -121,8 +121,11 @@ func (a *applier) add(e deploy.Event, cursor any) error {
 // pass keeps an event that has no effect.
 func (a *applier) pass(e deploy.Event, cursor any, problem error) error {
 	whole, err := json.Marshal(e)
-	if err != nil {
-		return err
+	if err != nil { // it nests too deeply for JSON, so only its envelope can be kept
+		e.Change = nil
+		if whole, err = json.Marshal(e); err != nil {
+			return err
+		}
 	}
 	a.Unreadable++
 	a.bytes += len(whole)

@@ -60,6 +60,11 @@ func benchmarkQueries(b *testing.B, dsn string) {
 			once(b, "Stats,"+interval+scope, func() (any, error) { return s.Stats(ctx, game, interval, model.MaxBuckets) })
 		}
 	}
+	b.Run("Rewind,100", func(b *testing.B) {
+		for b.Loop() {
+			rewind(b, s, max(0, int(position(b, s).Events)-100))
+		}
+	})
 }
 
 func label(filter string, set bool) string {
