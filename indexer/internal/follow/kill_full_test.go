@@ -51,7 +51,7 @@ const (
 // They are given longer whenever one gets nowhere.
 func killUntil(t *testing.T, end deploy.Cursor, dsn, ledger string, chain terms.Felt) (at store.Position) {
 	random, kills, midway := rand.New(rand.NewPCG(1, 2)), 0, 0
-	for longest := 100 * time.Millisecond; at.Cursor != end; kills++ {
+	for longest := 20 * time.Millisecond; at.Cursor != end; kills++ {
 		require.Less(t, longest, time.Minute, "the index is stuck at %+v", at)
 		killAfter(t, time.Duration(random.Int64N(int64(longest))), dsn, ledger)
 		index, err := store.Open(t.Context(), dsn, chain)
@@ -60,7 +60,7 @@ func killUntil(t *testing.T, end deploy.Cursor, dsn, ledger string, chain terms.
 		at = position(t, index)
 		require.NoError(t, index.Close())
 		if at == before {
-			longest += longest / 2
+			longest += longest / 3
 		} else if kills > 0 && at.Cursor != end {
 			midway++
 		}
@@ -114,7 +114,7 @@ func indexUntilKilled(dsn, ledger string) error {
 		if _, _, err := node.Events(ctx, "", 1); err != nil {
 			return err
 		}
-		source, chain = short{node, 2}, node.Chain()
+		source, chain = short{node, 1}, node.Chain()
 	} else {
 		source = short{longChain(ledger), 300}
 	}
