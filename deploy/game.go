@@ -73,10 +73,12 @@ func (r Registration) validate() error {
 			return fmt.Errorf("%s: the range %d..%d is empty", f.Path, f.Min, f.Max)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.Costs)) {
-		if !slices.ContainsFunc(d.Systems, func(s world.System) bool { return s.Name == name }) {
-			return fmt.Errorf("%s has a cost for %s, which is not one of its systems", d.Name, name)
-		}
+	strays := maps.Clone(r.Costs)
+	for _, system := range d.Systems {
+		delete(strays, system.Name)
+	}
+	if len(strays) > 0 {
+		return fmt.Errorf("%s has a cost for %s, which is not one of its systems", d.Name, slices.Min(slices.Collect(maps.Keys(strays))))
 	}
 	return nil
 }

@@ -78,13 +78,12 @@ func (l *Ledger) Deploy(ctx context.Context, r deploy.Registration) (Deployment,
 	}
 	todo, err := l.missing(ctx, b)
 	for err == nil && len(todo) > 0 {
-		failed, failure := todo[0], l.take(ctx, todo[0])
-		if todo = todo[1:]; failure == nil {
-			continue
-		}
-		// Somebody else may have just deployed one of the step's contracts.
-		if todo, err = l.missing(ctx, b); err != nil || slices.ContainsFunc(todo, failed.equal) {
-			return Deployment{}, fmt.Errorf("%s: %w", failed.what, explain(failure))
+		if failure := l.take(ctx, todo[0]); failure == nil {
+			todo = todo[1:]
+		} else if !l.overtaken(ctx, todo[0]) {
+			return Deployment{}, fmt.Errorf("%s: %w", todo[0].what, explain(failure))
+		} else {
+			todo, err = l.missing(ctx, b)
 		}
 	}
 	if err != nil {
@@ -116,13 +115,20 @@ type step struct {
 	deployed []terms.Felt
 }
 
-func (s step) equal(other step) bool {
-	return s.what == other.what && slices.Equal(s.deployed, other.deployed)
+// overtaken reports whether another transaction has deployed one of a step's contracts. If that is
+// only pre-confirmed, it waits for its block.
+func (l *Ledger) overtaken(ctx context.Context, s step) bool {
+	for _, address := range s.deployed {
+		if l.node.AwaitContract(ctx, address) == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func (l *Ledger) take(ctx context.Context, s step) error {
 	if s.Declare == nil {
-		return l.invoke(ctx, s.what, s.Calls...)
+		return l.invoke(ctx, s.what, s.Step)
 	}
 	receipt, err := l.sender.Declare(ctx, s.Declare)
 	if err == nil {
@@ -136,7 +142,7 @@ const contractsPerStep = 50
 
 // missing returns the transactions that a game still needs: declarations, shared contracts, then its own.
 func (l *Ledger) missing(ctx context.Context, b blueprint) (steps []step, err error) {
-	// The game comes last, so it stands for all the others.
+	// A game's constructor requires all the others.
 	if absent, err := l.absent(ctx, b.game); err != nil || len(absent) == 0 {
 		return nil, err
 	}

@@ -125,6 +125,14 @@ func TestAGameWhoseSystemLacksAComponentIsRefused(t *testing.T) {
 	s.ErrorContains(err, "dash.Run needs dash.Command")
 }
 
+func TestAGameWithoutItsContractsIsRefused(t *testing.T) {
+	s := dashSite(t, devnet.Shared(t).URL)
+	_, err := s.construct(func(w *abi.Wiring) { w.Verifier = terms.RandomFelt() })
+	s.reverts("a contract is not deployed", err)
+	_, err = s.construct(func(w *abi.Wiring) { w.Components = append(w.Components, terms.RandomFelt()) })
+	s.reverts("a contract is not deployed", err)
+}
+
 func TestAnImpostorIsNoGame(t *testing.T) {
 	s := dashSite(t, devnet.Shared(t).URL)
 	_, before := s.events(s.ledger, "")
@@ -136,7 +144,10 @@ func TestAnImpostorIsNoGame(t *testing.T) {
 		s.NoError(err)
 		s.ErrorIs(s.ledger.CheckGame(t.Context(), address, s.registration), deploy.ErrUnknownGame, what)
 	}
+	late := s.deployFile("testdata/account.class.gz")
+	s.NoError(s.invoke(late, "impersonate", []terms.Felt{s.deployment.Game.Class}))
 	events, _ := s.events(s.ledger, before)
+	s.Equal(late, events[len(events)-1].Match.Game)
 	s.Equal([]string{"unreadable"}, slices.Compact(kinds(events)))
 	s.NotZero(events[0].Time)
 

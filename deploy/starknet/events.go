@@ -66,7 +66,7 @@ func (l *Ledger) stands(ctx context.Context, p position, head node.Block) (err e
 }
 
 func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit int) (events []deploy.Event, at position, err error) {
-	strangers, resumed := map[terms.Felt]error{}, from.read == 0
+	resumed, stamped := from.read == 0, node.Block{}
 	for raw, err := range l.node.Events(ctx, node.Filter{Keys: [][]terms.Felt{{abi.Tickproof}}, From: from.block, To: head}) {
 		if err != nil {
 			return nil, at, err
@@ -81,7 +81,7 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 			}
 			continue
 		}
-		event, err := l.read(ctx, raw, strangers)
+		event, err := l.read(ctx, raw, &stamped)
 		if err != nil {
 			return nil, at, err
 		}
@@ -103,27 +103,26 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 	return events, at, nil
 }
 
-// read decodes an event. It returns an error only if asking again could help.
-func (l *Ledger) read(ctx context.Context, raw node.Event, strangers map[terms.Felt]error) (event deploy.Event, err error) {
-	problem := strangers[raw.From]
-	if problem == nil {
-		switch g, err := l.game(ctx, raw.From); {
-		case err == nil:
-			event, problem = abi.Emitter{Game: g.Game, Layout: g.layout}.Read(raw.Keys, raw.Data)
-		case errors.Is(err, node.ErrNoContract):
-			return event, fmt.Errorf("the node lacks contract %v, which emitted an event: %w", raw.From, deploy.ErrBehind)
-		case errors.Is(err, deploy.ErrUnknownGame):
-			problem, strangers[raw.From] = err, err
-		default:
-			return event, err
-		}
+// read decodes an event. It returns an error only if asking again could help. An unreadable event
+// takes the time of its block, of which stamped keeps the last.
+func (l *Ledger) read(ctx context.Context, raw node.Event, stamped *node.Block) (event deploy.Event, err error) {
+	g, problem := l.game(ctx, raw.From)
+	switch {
+	case problem == nil:
+		event, problem = abi.Emitter{Game: g.Game, Layout: g.layout}.Read(raw.Keys, raw.Data)
+	case errors.Is(problem, node.ErrNoContract):
+		return event, fmt.Errorf("the node lacks contract %v, which emitted an event: %w", raw.From, deploy.ErrBehind)
+	case !errors.Is(problem, deploy.ErrUnknownGame):
+		return event, problem
 	}
 	event.Match.Game, event.Transaction = raw.From, deploy.Transaction{Hash: raw.Transaction, Block: raw.Block}
 	if problem == nil {
 		return event, nil
 	}
-	block, err := l.node.Block(ctx, raw.Block)
-	event.Time, event.Change = block.Time, deploy.Unreadable{Reason: problem.Error(), Keys: raw.Keys, Data: raw.Data}
+	if stamped.Hash != raw.BlockHash {
+		*stamped, err = l.node.Block(ctx, raw.Block)
+	}
+	event.Time, event.Change = stamped.Time, deploy.Unreadable{Reason: problem.Error(), Keys: raw.Keys, Data: raw.Data}
 	return event, err
 }
 

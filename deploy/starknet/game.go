@@ -88,10 +88,30 @@ func (l *Ledger) classOf(ctx context.Context, address terms.Felt) (terms.Felt, e
 	return hash, err
 }
 
+// A stranger is a contract that is no game, and never will be.
+type stranger struct{ error }
+
 func (l *Ledger) game(ctx context.Context, address terms.Felt) (*game, error) {
-	if known, ok := l.games.Load(address); ok {
-		return known.(*game), nil
+	if g, known := l.games.Get(address); known {
+		return g, nil
 	}
+	if err, known := l.strangers.Get(address); known {
+		return nil, err
+	}
+	g, err := l.examine(ctx, address)
+	if why, ok := errors.AsType[stranger](err); ok {
+		// The reason may quote a stranger's text.
+		err = fmt.Errorf("game %v: %w: %.300q", address, deploy.ErrUnknownGame, why.Error())
+		l.strangers.Add(address, err)
+	} else if err == nil {
+		l.games.Add(address, g)
+	}
+	return g, err
+}
+
+// examine trusts nothing that a contract says. Even one of the game class may have taken that
+// class later, with storage and events of its own making.
+func (l *Ledger) examine(ctx context.Context, address terms.Felt) (*game, error) {
 	ours, err := class.Game()
 	if err != nil {
 		return nil, err
@@ -99,7 +119,7 @@ func (l *Ledger) game(ctx context.Context, address terms.Felt) (*game, error) {
 	if hash, err := l.classOf(ctx, address); err != nil {
 		return nil, err
 	} else if hash != ours.Hash {
-		return nil, fmt.Errorf("game %v: %w: the contract there has another class than this release's games", address, deploy.ErrUnknownGame)
+		return nil, stranger{errors.New("the contract there has another class than this release's games")}
 	}
 	wiring, err := l.wiring(ctx, address)
 	if err != nil {
@@ -111,18 +131,27 @@ func (l *Ledger) game(ctx context.Context, address terms.Felt) (*game, error) {
 	}
 	g, err := authenticate(address, wiring, described)
 	if err != nil {
-		return nil, fmt.Errorf("game %v: %w: its description: %s", address, deploy.ErrUnknownGame, err.Error())
+		return nil, stranger{err}
 	}
-	l.games.Store(address, g)
 	return g, nil
 }
 
 func (l *Ledger) wiring(ctx context.Context, address terms.Felt) (abi.Wiring, error) {
-	answer, err := l.node.Call(ctx, node.Call{To: address, Function: "wiring"})
+	head, err := l.node.Head(ctx)
 	if err != nil {
 		return abi.Wiring{}, err
 	}
-	return abi.ReadWiring(answer)
+	answer, err := l.node.Call(ctx, node.Call{To: address, Function: "wiring"}, head)
+	if _, reverted := errors.AsType[*node.Revert](err); reverted {
+		return abi.Wiring{}, stranger{err}
+	} else if err != nil {
+		return abi.Wiring{}, err
+	}
+	wiring, err := abi.ReadWiring(answer)
+	if err != nil || wiring.Block > head.Number {
+		return abi.Wiring{}, stranger{errors.New("the contract's wiring is false")}
+	}
+	return wiring, nil
 }
 
 // described joins the parts of the description that a game's constructor emitted.
@@ -140,12 +169,11 @@ func (l *Ledger) described(ctx context.Context, address terms.Felt, number uint6
 			return felts, nil
 		}
 		part, err := abi.Span(event.Data)
-		if err != nil {
-			return nil, err
+		if felts = append(felts, part...); err != nil || len(felts) > maxConstructor {
+			break
 		}
-		felts = append(felts, part...)
 	}
-	return nil, fmt.Errorf("game %v: the node lacks the events of block %d, which describe it; use one that keeps its history", address, number)
+	return nil, stranger{fmt.Errorf("the node has no description of it in block %d", number)}
 }
 
 // authenticate works out the address that the description would be deployed at. Anyone can

@@ -4,9 +4,10 @@ import (
 	"context"
 	"errors"
 	"math/big"
-	"sync"
 	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
@@ -15,6 +16,12 @@ import (
 
 // ErrNoAccount refuses a write to a ledger that was dialled only to read.
 var ErrNoAccount = errors.New("sending a transaction needs an account")
+
+// Anyone can deploy a contract, so what is remembered of them is bounded.
+const (
+	gamesKept     = 128
+	strangersKept = 4096
+)
 
 // An Account pays for transactions. Its contract must take one Stark-curve signature, as [r, s].
 type Account struct {
@@ -49,8 +56,11 @@ type Ledger struct {
 	node    *node.Node
 	sender  *node.Sender // nil without an account
 	options Options
-	games   sync.Map // *game by address, which fixes all of it
-	woken   atomic.Int64
+	// An address fixes all of a contract, so neither goes out of date.
+	games     *lru.Cache[terms.Felt, *game]
+	strangers *lru.Cache[terms.Felt, error]
+
+	woken atomic.Int64
 }
 
 var _ deploy.Ledger = (*Ledger)(nil)
@@ -72,6 +82,8 @@ func Dial(ctx context.Context, url string, options Options) (*Ledger, error) {
 		}
 	}
 	l := &Ledger{node: n, options: options}
+	l.games, _ = lru.New[terms.Felt, *game](gamesKept) // fails only for a size below 1
+	l.strangers, _ = lru.New[terms.Felt, error](strangersKept)
 	if !options.Account.Address.IsZero() {
 		l.sender = n.Sender(node.Account(options.Account))
 	}
@@ -116,11 +128,11 @@ func (l *Ledger) wake(ctx context.Context) error {
 }
 
 // invoke sends one transaction, and reports it.
-func (l *Ledger) invoke(ctx context.Context, what string, calls ...node.Call) error {
+func (l *Ledger) invoke(ctx context.Context, what string, step node.Step) error {
 	if l.sender == nil {
 		return ErrNoAccount
 	}
-	receipt, err := l.sender.Invoke(ctx, calls...)
+	receipt, err := l.sender.Send(ctx, step)
 	if err == nil {
 		l.report(what, receipt)
 	}

@@ -10,6 +10,9 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
+// mostGas limits what a stranger's code can spend of a relayer's money: a join calls the seat's account.
+var mostGas = map[string]uint64{"join": 200_000_000}
+
 // Open implements [deploy.Ledger].
 func (l *Ledger) Open(ctx context.Context, t terms.Terms) error {
 	g, err := l.game(ctx, t.Game)
@@ -64,7 +67,8 @@ func (l *Ledger) send(ctx context.Context, match terms.MatchID, function string,
 	if err := l.wake(ctx); err != nil {
 		return err
 	}
-	if err := l.invoke(ctx, function, node.Call{To: match.Game, Function: function, Data: calldata}); err != nil {
+	step := node.Step{Calls: []node.Call{{To: match.Game, Function: function, Data: calldata}}, MostGas: mostGas[function]}
+	if err := l.invoke(ctx, function, step); err != nil {
 		return fmt.Errorf("%s: %w", function, explain(err))
 	}
 	return nil

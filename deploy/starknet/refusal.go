@@ -14,6 +14,7 @@ import (
 // refusals has the errors of deploy/contracts/world/src/errors.cairo.
 var refusals = map[string]error{
 	"a system lacks a component": deploy.ErrInvalidGame,
+	"a contract is not deployed": deploy.ErrInvalidGame,
 	"no such match":              deploy.ErrUnknownMatch,
 
 	"terms: another verifying key":  deploy.ErrWrongKey,

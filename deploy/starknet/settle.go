@@ -15,6 +15,23 @@ import (
 // Settle implements [deploy.Ledger]. A round of more than eight chunks takes a transaction for
 // each eight. If it is cut short, a second call sends only those that are missing.
 func (l *Ledger) Settle(ctx context.Context, s deploy.Settlement) error {
+	return l.node.Await(ctx, func() (bool, error) {
+		err := l.settle(ctx, s)
+		if !errors.Is(err, deploy.ErrSettled) {
+			return true, err
+		}
+		// An estimate also sees another's settlement that is only pre-confirmed, and may yet be dropped.
+		switch match, readErr := l.Match(ctx, s.Match); {
+		case readErr != nil:
+			return true, readErr
+		case len(match.Rounds) > s.Round:
+			return true, err
+		}
+		return false, nil
+	})
+}
+
+func (l *Ledger) settle(ctx context.Context, s deploy.Settlement) error {
 	g, err := l.gameOf(ctx, s.Match)
 	if err != nil {
 		return err

@@ -1,6 +1,7 @@
 //! The game's refusals. Clients match them, so their text never changes.
 
 pub const UNSAFE_SYSTEM: felt252 = 'a system lacks a component';
+pub const NOT_DEPLOYED: felt252 = 'a contract is not deployed';
 pub const UNKNOWN_MATCH: felt252 = 'no such match';
 
 pub const WRONG_KEY: felt252 = 'terms: another verifying key';

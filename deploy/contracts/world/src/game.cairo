@@ -1,11 +1,16 @@
 /// One game and all its matches. It has no owner, and cannot be upgraded.
 #[starknet::contract]
 pub mod Game {
+    use core::num::traits::Zero;
     use starknet::storage::{
         Map, MutableVecTrait, StorageMapReadAccess, StoragePathEntry, StoragePointerReadAccess,
         StoragePointerWriteAccess, Vec, VecTrait,
     };
-    use starknet::{ContractAddress, get_block_number, get_block_timestamp, get_contract_address};
+    use starknet::syscalls::get_class_hash_at_syscall;
+    use starknet::{
+        ContractAddress, SyscallResultTrait, get_block_number, get_block_timestamp,
+        get_contract_address,
+    };
     use tickproof::results::{IResults, Outcome};
     use tickproof::system::{ISystemDispatcher, ISystemDispatcherTrait};
     use tickproof::verifier::{Batch, IVerifierDispatcher, IVerifierDispatcherTrait};
@@ -43,7 +48,8 @@ pub mod Game {
     /// An event holds 300 felts, and one of them is the length.
     const PART: u32 = 299;
 
-    /// Requires that every system finds all its components in the list.
+    /// Requires that every system finds all its components in the list, and that those and the
+    /// verifier are deployed.
     /// Emits `Described` for each part of the description, then `Registered`.
     #[constructor]
     fn constructor(
@@ -60,7 +66,10 @@ pub mod Game {
             assert(system.is_safe(components), errors::UNSAFE_SYSTEM);
             self.systems.push(*address);
         }
+        // Otherwise anyone could take a game's address with a contract that cannot settle.
+        assert_deployed(verifier);
         for address in components {
+            assert_deployed(*address);
             self.components.push(*address);
         }
         for kind in shape.npcs {
@@ -80,6 +89,11 @@ pub mod Game {
             description = description.slice(size, description.len() - size);
         }
         emit(Change::Registered(Registered { time: get_block_timestamp(), key_hash }));
+    }
+
+    fn assert_deployed(address: ContractAddress) {
+        let class = get_class_hash_at_syscall(address).unwrap_syscall();
+        assert(class.is_non_zero(), errors::NOT_DEPLOYED);
     }
 
     #[abi(embed_v0)]

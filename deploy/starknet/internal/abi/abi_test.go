@@ -111,7 +111,9 @@ func TestDescription(t *testing.T) {
 	_, err = ReadDescription(packed(t, []byte(`{"format": 2, "costs": []}`)))
 	require.ErrorContains(t, err, "its format is 2")
 	_, err = ReadDescription(packed(t, bytes.Repeat([]byte(" "), maxDescription+1)))
-	require.Error(t, err)
+	require.ErrorContains(t, err, "is over 8 MiB")
+	_, err = ReadDescription(packed(t, bytes.Repeat([]byte("{},"), maxObjects+1)))
+	require.ErrorContains(t, err, "50000 objects")
 }
 
 // Anyone can deploy a game with any description.

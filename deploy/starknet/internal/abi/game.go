@@ -76,9 +76,20 @@ func Game(wiring Wiring, game *world.Description, layout Layout, described []ter
 
 const (
 	descriptionFormat = 1
-	maxDescription    = 32 << 20 // bytes of JSON
 	feltBytes         = 31
+
+	// A few kilobytes of gzip can otherwise decode to gigabytes.
+	maxDescription = 8 << 20 // bytes of JSON
+	maxObjects     = 50_000
+	maxItems       = 500_000
 )
+
+func checkSize(text []byte) error {
+	if len(text) > maxDescription || bytes.Count(text, []byte("{")) > maxObjects || bytes.Count(text, []byte(",")) > maxItems {
+		return fmt.Errorf("its description is over %d MiB or %d objects of JSON; make its state smaller", maxDescription>>20, maxObjects)
+	}
+	return nil
+}
 
 type description struct {
 	Format       int                `json:"format"`
@@ -93,9 +104,13 @@ func Describe(r deploy.Registration) ([]terms.Felt, error) {
 	if err != nil {
 		return nil, err
 	}
+	text, err := json.Marshal(description{descriptionFormat, r.Description, r.Costs, key})
+	if err := errors.Join(err, checkSize(text)); err != nil {
+		return nil, err
+	}
 	var packed bytes.Buffer
 	compressor, _ := gzip.NewWriterLevel(&packed, gzip.BestCompression) // fails only for a wrong level
-	err = json.NewEncoder(compressor).Encode(description{descriptionFormat, r.Description, r.Costs, key})
+	_, err = compressor.Write(text)
 	if err := errors.Join(err, compressor.Close()); err != nil {
 		return nil, err
 	}
@@ -120,8 +135,13 @@ func ReadDescription(felts []terms.Felt) (deploy.Registration, error) {
 	if err != nil {
 		return deploy.Registration{}, err
 	}
+	decompressor.Multistream(false) // the padding follows
+	text, err := io.ReadAll(io.LimitReader(decompressor, maxDescription+1))
+	if err := errors.Join(err, checkSize(text)); err != nil {
+		return deploy.Registration{}, err
+	}
 	var d description
-	err = json.NewDecoder(io.LimitReader(decompressor, maxDescription)).Decode(&d)
+	err = json.Unmarshal(text, &d)
 	if d.Format > descriptionFormat {
 		return deploy.Registration{}, fmt.Errorf("its format is %d, but this release reads up to %d: upgrade", d.Format, descriptionFormat)
 	} else if err != nil {

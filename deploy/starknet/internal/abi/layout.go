@@ -48,9 +48,9 @@ func NewLayout(game *world.Description, contracts []terms.Felt) (Layout, error) 
 	for _, digit := range slices.Concat(words...) {
 		places[digit.Field] = fromElement(new(fp.Element).SetBigInt(new(big.Int).Lsh(big.NewInt(1), uint(digit.Shift))))
 	}
-	index := map[string]int{}
+	index, sizes := map[string]int{}, make([]int, len(contracts))
 	for i, t := range game.Components {
-		index[t.Name] = i
+		index[t.Name], sizes[i] = i, leaves(t, len(game.Fields)+1)
 	}
 
 	layout := Layout{Words: len(words)}
@@ -62,7 +62,7 @@ func NewLayout(game *world.Description, contracts []terms.Felt) (Layout, error) 
 		} else if !known {
 			return Layout{}, fmt.Errorf("%s is posted, but %s is not among the components", first.Path, first.Component)
 		}
-		if size = leaves(game.Components[i], len(game.Fields)+1); size == 0 || at+size > len(game.Fields) {
+		if size = sizes[i]; size == 0 || at+size > len(game.Fields) {
 			return Layout{}, fmt.Errorf("the fields from %s on do not fit %s", first.Path, first.Component)
 		}
 		if fields := game.Fields[at : at+size]; slices.ContainsFunc(fields, isPosted) {

@@ -1,6 +1,7 @@
 package node
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math/big"
@@ -66,7 +67,7 @@ type resource struct {
 // Two prices also get a little noise, which costs nothing, as only the going price is charged.
 // Without it, two processes that sent the same calls with the same nonce would make one
 // transaction, and each would take it for its own.
-func (q quote) offer(usualTip uint64, declare bool) (offer, error) {
+func (q quote) offer(usualTip uint64, step Step) (offer, error) {
 	margin := func(amount, price Felt, noise uint32) resource {
 		a, p := integer(amount).Uint64(), integer(price)
 		p.Add(p, new(big.Int).Rsh(p, 1))
@@ -78,13 +79,14 @@ func (q quote) offer(usualTip uint64, declare bool) (offer, error) {
 		l2:   margin(q.L2Gas, q.L2Price, 0),
 		tip:  q.tip(usualTip),
 	}
-	if declare {
+	if step.Declare != nil {
 		return o, nil
 	}
-	if needed := integer(q.L2Gas).Uint64(); needed > maxL2Gas {
-		return offer{}, fmt.Errorf("a transaction needs %d L2 gas, over the limit of %d: split it", needed, maxL2Gas)
+	limit := cmp.Or(step.MostGas, maxL2Gas)
+	if needed := integer(q.L2Gas).Uint64(); needed > limit {
+		return offer{}, fmt.Errorf("a transaction needs %d L2 gas, over the limit of %d", needed, limit)
 	}
-	o.l2.amount = min(o.l2.amount, maxL2Gas)
+	o.l2.amount = min(o.l2.amount, limit)
 	return o, nil
 }
 

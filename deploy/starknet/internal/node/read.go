@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math/big"
+	"time"
 )
 
 // What a node may not have.
@@ -102,8 +103,41 @@ func (n *Node) Call(ctx context.Context, c Call, at ...Block) ([]Felt, error) {
 
 // ClassAt returns the class of the contract at an address, or [ErrNoContract].
 func (n *Node) ClassAt(ctx context.Context, address Felt) (Felt, error) {
+	return n.classAt(ctx, address, latest)
+}
+
+// AwaitContract returns nil once an accepted block has a contract at the address. It waits only
+// for one that is pre-confirmed, and otherwise returns [ErrNoContract].
+func (n *Node) AwaitContract(ctx context.Context, address Felt) error {
+	return n.Await(ctx, func() (bool, error) {
+		if _, err := n.classAt(ctx, address, preConfirmed); err != nil {
+			return false, err
+		}
+		_, err := n.ClassAt(ctx, address)
+		if errors.Is(err, ErrNoContract) {
+			return false, nil
+		}
+		return true, err
+	})
+}
+
+// Await asks until what was pre-confirmed is in a block, or there is an error, for as long as a transaction may take.
+func (n *Node) Await(ctx context.Context, done func() (bool, error)) error {
+	ctx, cancel := context.WithTimeoutCause(ctx, n.limits.send, fmt.Errorf("not accepted within %v", n.limits.send))
+	defer cancel()
+	for pauses := newPauses(time.Second); ; {
+		if ok, err := done(); ok || err != nil {
+			return err
+		}
+		if err := sleep(ctx, pauses.NextBackOff()); err != nil {
+			return fmt.Errorf("another transaction is pre-confirmed: %w", err)
+		}
+	}
+}
+
+func (n *Node) classAt(ctx context.Context, address Felt, tag string) (Felt, error) {
 	var class Felt
-	err := n.request(ctx, &class, "starknet_getClassHashAt", params{"block_id": latest, "contract_address": wire(address)})
+	err := n.request(ctx, &class, "starknet_getClassHashAt", params{"block_id": tag, "contract_address": wire(address)})
 	if codeOf(err) == codeNoContract {
 		return Felt{}, fmt.Errorf("%v: %w", address, ErrNoContract)
 	}

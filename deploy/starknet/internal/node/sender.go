@@ -41,7 +41,7 @@ func (n *Node) Sender(a Account) *Sender {
 // If the estimate reverts, nothing is sent, and the error is a [*Revert] with no receipt. If the wait
 // is cut short, the transaction may yet land, and the error names its hash.
 func (s *Sender) Invoke(ctx context.Context, calls ...Call) (Receipt, error) {
-	return s.send(ctx, Step{Calls: calls})
+	return s.Send(ctx, Step{Calls: calls})
 }
 
 // Declare is like [Sender.Invoke], for a class. The receipt is zero if the class is declared already.
@@ -59,7 +59,7 @@ func (s *Sender) Declare(ctx context.Context, c *class.Class) (Receipt, error) {
 			return Receipt{}, err
 		}
 		if !coming {
-			if receipt, err := s.send(ctx, Step{Declare: c}); !errors.Is(err, errDeclared) {
+			if receipt, err := s.Send(ctx, Step{Declare: c}); !errors.Is(err, errDeclared) {
 				return receipt, err
 			}
 		}
@@ -70,7 +70,8 @@ func (s *Sender) Declare(ctx context.Context, c *class.Class) (Receipt, error) {
 	return Receipt{}, fmt.Errorf("class %v is declared, but in no accepted block after %v", c.Hash, s.node.limits.send)
 }
 
-func (s *Sender) send(ctx context.Context, step Step) (Receipt, error) {
+// Send is [Sender.Invoke] for a step.
+func (s *Sender) Send(ctx context.Context, step Step) (Receipt, error) {
 	passTurn, err := s.takeTurn(ctx)
 	if err != nil {
 		return Receipt{}, err
@@ -119,7 +120,7 @@ func (s *Sender) prepare(ctx context.Context, step Step) (*transaction, error) {
 	if err != nil {
 		return nil, err
 	}
-	o, err := quotes[0].offer(tip, step.Declare != nil)
+	o, err := quotes[0].offer(tip, step)
 	if err != nil {
 		return nil, err
 	}

@@ -24,6 +24,7 @@ const maxCalldata = 5000
 type Step struct {
 	Declare *class.Class
 	Calls   []Call
+	MostGas uint64 // if not zero, the most L2 gas that the calls may take
 }
 
 // Deployment returns the call that deploys a class through the Universal Deployer, and the address

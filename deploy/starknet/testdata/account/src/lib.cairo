@@ -5,8 +5,8 @@ mod Account {
     use core::num::traits::Zero;
     use starknet::account::Call;
     use starknet::storage::StoragePointerReadAccess;
-    use starknet::syscalls::call_contract_syscall;
-    use starknet::{SyscallResultTrait, VALIDATED, get_caller_address, get_tx_info};
+    use starknet::syscalls::{call_contract_syscall, emit_event_syscall, replace_class_syscall};
+    use starknet::{ClassHash, SyscallResultTrait, VALIDATED, get_caller_address, get_tx_info};
 
     #[storage]
     struct Storage {
@@ -40,6 +40,13 @@ mod Account {
         let call: Call = Serde::deserialize(ref signature).unwrap();
         call_contract_syscall(call.to, call.selector, call.calldata).unwrap_syscall();
         VALIDATED
+    }
+
+    /// Emits an event with the games' key, and then takes another class.
+    #[external(v0)]
+    fn impersonate(ref self: ContractState, class: ClassHash) {
+        emit_event_syscall([selector!("Tickproof")].span(), [].span()).unwrap_syscall();
+        replace_class_syscall(class).unwrap_syscall();
     }
 
     fn validate(self: @ContractState) -> felt252 {
