@@ -117,3 +117,20 @@ func TestAnUnfinishedLedgerIsFinished(t *testing.T) {
 		require.NotZero(t, open(t, path).Chain())
 	}
 }
+
+func TestAFileThatIsReplacedWhileOpenIsNoticed(t *testing.T) {
+	dir := filepath.Join(t.TempDir(), "home")
+	open := func() *embedded.Ledger {
+		ledger, err := embedded.Open(t.Context(), filepath.Join(dir, "ledger.db"))
+		require.NoError(t, err)
+		t.Cleanup(func() { require.NoError(t, ledger.Close()) })
+		return ledger
+	}
+	ledger := open()
+	if err := os.RemoveAll(dir); err != nil {
+		t.Skip("this system does not delete an open file:", err)
+	}
+	open()
+	_, _, err := ledger.Events(t.Context(), "", 0)
+	require.ErrorContains(t, err, "deleted or replaced")
+}

@@ -43,6 +43,7 @@ var migrations embed.FS
 type Ledger struct {
 	db    *sql.DB
 	path  string
+	file  identity
 	chain terms.Felt
 	clock func() time.Time
 }
@@ -94,8 +95,29 @@ func (l *Ledger) open(ctx context.Context) error {
 	}
 	// With one connection, goroutines queue in database/sql, which heeds their contexts.
 	l.db.SetMaxOpenConns(1)
-	if err := l.prepare(ctx); err != nil {
+	l.file.path = path
+	if err = l.prepare(ctx); err == nil {
+		l.file.info, err = os.Stat(path)
+	}
+	if err != nil {
 		return errors.Join(err, l.db.Close())
+	}
+	return nil
+}
+
+// An identity tells the file that was opened from a later one of its name.
+type identity struct {
+	path string
+	info os.FileInfo // nil while it is being opened
+}
+
+// check notices a file that was deleted or replaced. SQLite would go on with it, unseen by anyone else.
+func (i identity) check() error {
+	if i.info == nil {
+		return nil
+	}
+	if now, err := os.Stat(i.path); err != nil || !os.SameFile(i.info, now) {
+		return fmt.Errorf("%s: the ledger was deleted or replaced while it was open: start again", i.path)
 	}
 	return nil
 }

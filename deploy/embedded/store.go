@@ -39,6 +39,9 @@ func (l *Ledger) transact(ctx context.Context, options *sql.TxOptions, do func(t
 			err = ctx.Err() // and not that database/sql has rolled the transaction back
 		}
 	}()
+	if err := l.file.check(); err != nil {
+		return err
+	}
 	tx := transaction{path: l.path}
 	if tx.sql, err = l.db.BeginTx(ctx, options); err != nil {
 		return tx.fault(err)
