@@ -74,7 +74,9 @@ func TestViewerControlsTime(t *testing.T) {
 			if (time !== last) now += 100;
 			last = time;
 			f(now);
+			window.fakeFrames = (window.fakeFrames ?? 0) + 1;
 		})`)
+	v.Wait("window.fakeFrames > 2") // the jump to that clock is a long frame
 	stride := func() int {
 		v.Press(kb.Home)
 		v.waitTick(0)
