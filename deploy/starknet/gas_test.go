@@ -7,7 +7,6 @@ import (
 	"flag"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -50,7 +49,7 @@ func networkPrices(t *testing.T) string {
 		return next()
 	}
 	estimate := func(r *devnet.Request, _ func() *devnet.Reply) *devnet.Reply {
-		gas := "0x20000000"
+		gas := "0xb000000" // enough for any call here, and under a join's limit
 		if r.Param("request").([]any)[0].(map[string]any)["type"] == "DECLARE" {
 			gas = "0x180000000"
 		}
@@ -70,27 +69,28 @@ func TestGas(t *testing.T) {
 	for name, url := range map[string]string{"network": network, "old": devnet.Shared(t).URL} {
 		t.Run(name, func(t *testing.T) {
 			s := newSite(t, url, circuit.Program, keys)
-			gas := func() (sum uint64) {
+			gas := func(what string) (sum uint64) {
 				for _, receipt := range s.sent {
 					sum += receipt.L2Gas
 				}
-				t.Logf("%11d L2 gas: %s", sum, strings.Join(s.transactions()[:1], ""))
+				t.Logf("%11d L2 gas: %s", sum, what)
+				s.sent = nil
 				return sum
 			}
-			gas()
+			gas("declare and deploy")
 			m, inputs, cut := s.duel()
 			s.NoError(s.ledger.Open(t.Context(), m.terms))
-			opened := gas()
+			opened := gas("open")
 			for seat := range m.players {
 				s.NoError(s.ledger.Join(t.Context(), m.join(seat)))
-				gas()
+				gas("join")
 			}
 			settlement := m.prove(0, inputs, cut)
 			s.Len(settlement.Chunks, benchChunks)
 			s.NoError(s.ledger.Post(t.Context(), settlement.SignedTranscript))
-			settled := gas()
+			settled := gas("post")
 			s.NoError(s.ledger.Settle(t.Context(), settlement))
-			settled += gas()
+			settled += gas("settle")
 			if name == "network" {
 				s.LessOrEqual(opened, uint64(mostToOpen))
 				s.LessOrEqual(settled, uint64(mostToSettle))
@@ -127,9 +127,11 @@ func (s *site) duel() (*match, [][][]int64, circuits.ProveOption) {
 		}
 		profile, err := c.Profile(s.Context(), transcript, nil)
 		s.NoError(err)
-		if profile.Chunks == benchChunks {
-			s.Logf("a round of %d ticks", profile.Ticks)
+		switch s.Logf("a round of %d ticks, in %d chunks", profile.Ticks, profile.Chunks); {
+		case profile.Chunks == benchChunks:
 			return m, transcript.Inputs, circuits.MaxTicks(c.Ticks())
+		case profile.Chunks == 1 && *recorded == "": // bots' rounds are short, and gas follows the chunks alone
+			return m, transcript.Inputs, circuits.MaxTicks((profile.Ticks + benchChunks - 1) / benchChunks)
 		}
 	}
 	s.Fatal("no seed gives a round of the wanted length")
