@@ -12,6 +12,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/deploy/starknet"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/internal/devnet"
 	"github.com/tickproof/tickproof/terms"
@@ -159,4 +160,20 @@ func TestAnAccountThatCallsBackUndoesNothing(t *testing.T) {
 	s.NoError(s.ledger.Join(t.Context(), join))
 	s.Equal(deploy.Playing, m.state().Status)
 	s.NotNil(m.state().Seats[1].Commitments)
+}
+
+func TestAJoinThatWouldTakeTooMuchGasIsNotSent(t *testing.T) {
+	d := devnet.Shared(t)
+	s := dashSite(t, d.URL)
+	m := s.draft(2, 1)
+	s.NoError(s.ledger.Open(t.Context(), m.terms))
+
+	greedy := func(_ *devnet.Request, next func() *devnet.Reply) *devnet.Reply {
+		reply := next()
+		reply.Result.([]any)[0].(map[string]any)["l2_gas_consumed"] = "0x20000000"
+		return reply
+	}
+	ledger := dial(t, d.Proxy(t, devnet.On("starknet_estimateFee", greedy)), starknet.Options{})
+	s.ErrorContains(ledger.Join(t.Context(), m.join(0)), "over the limit of 200000000")
+	s.Nil(m.state().Seats[0].Commitments)
 }
