@@ -14,7 +14,7 @@ const module = "github.com/tickproof/tickproof/"
 // layers run from the top down. A folder may import only itself and those after it.
 var layers = []string{
 	"cmd", "examples", "cli", "games", "indexer", "deploy", "circuits", "internal/felts", "terms", "internal/digest",
-	"systems", "components", "world", "internal/plan", "sim", "internal/strict",
+	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/sqlitefile",
 }
 
 func layerOf(path string) int {

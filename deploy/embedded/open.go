@@ -12,18 +12,13 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
-	"path/filepath"
-	"strings"
 	"time"
 
-	"github.com/gofrs/flock"
 	"github.com/pressly/goose/v3"
-	"modernc.org/sqlite"
-	sqlite3 "modernc.org/sqlite/lib"
 
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/sqlitefile"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -33,8 +28,7 @@ var (
 	ErrNewer     = errors.New("the ledger was written by a newer release: upgrade tickproof")
 )
 
-// versionTable is the first table that a new ledger gets, so it also marks a database as a ledger.
-const versionTable = "tickproof_ledger_version"
+var ledgerFile = sqlitefile.Kind{VersionTable: "tickproof_ledger_version", ErrOther: ErrNotLedger}
 
 //go:embed migrations/*.sql
 var migrations embed.FS
@@ -72,25 +66,13 @@ func Open(ctx context.Context, path string, options ...Option) (*Ledger, error) 
 func (l *Ledger) Close() error { return l.db.Close() }
 
 func (l *Ledger) open(ctx context.Context) error {
-	path, err := filepath.Abs(l.path)
+	path, unlock, err := ledgerFile.Lock(ctx, l.path)
 	if err != nil {
 		return err
 	}
-	// SQLite takes a file of one byte for an empty database, and would write over it.
-	if info, err := os.Stat(path); err == nil && (!info.Mode().IsRegular() || info.Size() == 1) {
-		return ErrNotLedger
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	// Neither goose nor a change of journal mode waits for another process that is doing the same.
-	lock := flock.New(path + ".lock")
-	if _, err := lock.TryLockContext(ctx, 10*time.Millisecond); err != nil {
-		return err
-	}
-	defer func() { _ = lock.Unlock() }() // the process's end releases it too
+	defer unlock()
 
-	if l.db, err = sql.Open("sqlite", source(path)); err != nil {
+	if l.db, err = sqlitefile.Open(path, "immediate", "synchronous(FULL)", "foreign_keys(ON)"); err != nil {
 		return err
 	}
 	// With one connection, goroutines queue in database/sql, which heeds their contexts.
@@ -122,18 +104,8 @@ func (i identity) check() error {
 	return nil
 }
 
-// source returns a URI, in which a path's ?, # and % stay part of the path.
-func source(path string) string {
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/")}
-	uri.RawQuery = url.Values{
-		"_txlock": {"immediate"},
-		"_pragma": {"busy_timeout(30000)", "synchronous(FULL)", "foreign_keys(ON)"},
-	}.Encode()
-	return uri.String()
-}
-
 func (l *Ledger) prepare(ctx context.Context) error {
-	if err := l.recognise(ctx); err != nil {
+	if err := ledgerFile.Recognise(ctx, l.db); err != nil {
 		return err
 	}
 	files, err := fs.Sub(migrations, "migrations")
@@ -141,7 +113,7 @@ func (l *Ledger) prepare(ctx context.Context) error {
 		return err
 	}
 	provider, err := goose.NewProvider(goose.DialectSQLite3, l.db, files,
-		goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+		goose.WithTableName(ledgerFile.VersionTable), goose.WithDisableGlobalRegistry(true))
 	if err != nil {
 		return err
 	}
@@ -163,15 +135,5 @@ func (l *Ledger) prepare(ctx context.Context) error {
 		return err
 	}
 	l.chain, err = terms.ParseFelt(chain)
-	return err
-}
-
-// recognise accepts an empty database or a ledger, and writes nothing.
-func (l *Ledger) recognise(ctx context.Context) error {
-	var tables, ours int
-	err := l.db.QueryRowContext(ctx, "SELECT count(*), count(*) FILTER (WHERE name = ?) FROM sqlite_schema", versionTable).Scan(&tables, &ours)
-	if cause, ok := errors.AsType[*sqlite.Error](err); ok && cause.Code() == sqlite3.SQLITE_NOTADB || tables > 0 && ours == 0 {
-		return ErrNotLedger
-	}
 	return err
 }
