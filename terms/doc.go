@@ -7,6 +7,7 @@
 //   - Start a round: pass on [PrivateKey.Secret], check the others' with [Reveal.Check], and play from [Seed].
 //   - Get a secret that is withheld: [PrivateKey.Ask].
 //   - End a round: [TranscriptHash], then [SignedTranscript.Sign].
+//   - Play over a network: [ChallengeMessage], [PrivateKey.NetplaySeed], [NetplayMessage].
 //   - Check a round's proofs against each other: [CheckChain], [StateHash].
 //
 // Rounds and seats count from 0. Every hash that a Starknet contract must compute is Starknet's

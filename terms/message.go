@@ -33,10 +33,8 @@ func AskMessage(chain Felt, match MatchID, round int) Message {
 
 // TranscriptMessage is what players and referees sign to say which inputs a round had.
 func TranscriptMessage(chain Felt, match MatchID, round int, seed uint32, transcript Hash) Message {
-	low, high := transcript.Split()
-	u256 := structure{"u256", []member{feltMember("low", "u128", low), feltMember("high", "u128", high)}}
 	return newMessage(chain, match, "Transcript", numberMember("round", int64(round)), numberMember("seed", int64(seed)),
-		member{Name: "transcript", Type: u256.name, hash: u256.hash(), value: u256.values(), definition: u256.signature()})
+		hashMember("transcript", transcript))
 }
 
 func newMessage(chain Felt, match MatchID, name string, members ...member) Message {
@@ -94,6 +92,12 @@ func feltMember(name, kind string, f Felt) member {
 
 func numberMember(name string, n int64) member {
 	return member{Name: name, Type: "u128", hash: integer(n), value: strconv.FormatUint(uint64(n), 10)}
+}
+
+func hashMember(name string, h Hash) member {
+	low, high := h.Split()
+	u256 := structure{"u256", []member{feltMember("low", "u128", low), feltMember("high", "u128", high)}}
+	return member{Name: name, Type: u256.name, hash: u256.hash(), value: u256.values(), definition: u256.signature()}
 }
 
 // signature returns the text whose hash is the structure's type hash.
