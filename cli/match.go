@@ -12,8 +12,8 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -130,7 +130,7 @@ func (m *match) locate(allowID bool) (err error) {
 }
 
 func (m *match) load(ctx context.Context) (err error) {
-	if m.dir != "" && m.invitation.Chain != m.ledger.Name {
+	if m.dir != "" && m.invitation.Chain != m.ledger.Name && m.invitation.Chain != m.ledger.Chain().String() {
 		return fmt.Errorf("%s: the match is on %.80q, but %s is %q; choose its ledger with --ledger, --rpc or --network",
 			m.dir.InvitationFile(), m.invitation.Chain, m.ledger.Place, m.ledger.Name)
 	}

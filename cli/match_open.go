@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/cli/internal/manifest"
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/terms"
 )
 

@@ -11,8 +11,8 @@ import (
 
 	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 )

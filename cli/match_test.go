@@ -8,8 +8,8 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/deploy/embedded"
+	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/terms"
 )
 

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/matchdir"
 )
 
 // command returns a match command for this match.

@@ -20,11 +20,11 @@ import (
 
 	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
-	"github.com/tickproof/tickproof/cli/internal/matchdir"
 	"github.com/tickproof/tickproof/cli/internal/network"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/starknet"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/terms"
 )
 

@@ -22,6 +22,7 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tickproof/tickproof/circuits"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 )
@@ -74,15 +75,12 @@ type Folder struct {
 	home Home
 }
 
-// idLength is how much of an instance id names its folder: 0x and 16 digits, which can still be read and typed.
-const idLength = 18
-
 // Claim makes a new match's folder. It also deletes the files that killed processes were writing.
 func (h Home) Claim(ctx context.Context, match terms.MatchID) (*Folder, error) {
 	if err := os.MkdirAll(h.Matches(), 0o755); err != nil {
 		return nil, err
 	}
-	folder := &Folder{filepath.Join(h.Matches(), match.Instance.String()[:idLength]), h}
+	folder := &Folder{filepath.Join(h.Matches(), matchfile.FolderName(match)), h}
 	if err := h.locked(ctx, h.sweep); err != nil {
 		return nil, err
 	}
@@ -97,7 +95,7 @@ func (f *Folder) Release() { _ = syscall.Rmdir(f.Dir) }
 
 // SaveTranscript writes a round's transcript, and returns its path.
 func (f *Folder) SaveTranscript(ctx context.Context, round int, transcript *sim.Transcript) (string, error) {
-	return f.save(ctx, fmt.Sprintf("round-%d.json", round), transcript.WriteFile)
+	return f.save(ctx, matchfile.TranscriptName(round), transcript.WriteFile)
 }
 
 // SaveProof writes a round's proof, and returns its path.

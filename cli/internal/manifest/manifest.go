@@ -12,7 +12,7 @@ import (
 	"slices"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/record"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/internal/strict"
 	"github.com/tickproof/tickproof/terms"
 )

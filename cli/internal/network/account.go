@@ -9,7 +9,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/tickproof/tickproof/cli/internal/record"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/tickproof/tickproof/cli/internal/record"
+	"github.com/tickproof/tickproof/internal/record"
 )
 
 // ConfigFile is the name of the file that names networks.

@@ -1,4 +1,4 @@
-// Package record reads and writes the command line's small JSON files.
+// Package record reads and writes tickproof's small JSON files.
 // Each is one object, whose "format" is its version and whose "kind" says what it is.
 package record
 

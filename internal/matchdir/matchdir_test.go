@@ -7,9 +7,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tickproof/tickproof/cli/internal/record"
-	"github.com/tickproof/tickproof/cli/internal/tug"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/games/rink"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -26,28 +27,28 @@ var refusedSetups = map[string]string{
 
 func TestSetups(t *testing.T) {
 	for text, want := range refusedSetups {
-		_, err := parseSetups([]byte(text), &tug.Game, 2)
+		_, err := parseSetups([]byte(text), &rink.Game, 2)
 		assert.ErrorContains(t, err, want, text)
 	}
-	one, err := parseSetups([]byte(`{"Duration": 3}`), &tug.Game, 2)
+	one, err := parseSetups([]byte(`{"Duration": 3}`), &rink.Game, 2)
 	require.NoError(t, err)
 	assert.False(t, one.PerRound)
-	assert.JSONEq(t, `{"duration": 3}`, string(one.List[0]))
-	each, err := parseSetups([]byte("\ufeff{\"Rounds\":\r\n [{\"duration\": 3}, {}]}"), &tug.Game, 2)
+	assert.JSONEq(t, `{"width": 512, "height": 384, "slide": 150, "wander": 6, "goal": 4, "duration": 3}`, string(one.List[0]))
+	each, err := parseSetups([]byte("\ufeff{\"Rounds\":\r\n [{\"duration\": 3}, {}]}"), &rink.Game, 2)
 	require.NoError(t, err)
 	assert.True(t, each.PerRound)
-	assert.JSONEq(t, `{"duration": 8}`, string(each.List[1]))
+	assert.JSONEq(t, `{"width": 512, "height": 384, "slide": 150, "wander": 6, "goal": 4, "duration": 420}`, string(each.List[1]))
 }
 
 func FuzzSetups(f *testing.F) {
 	for text := range refusedSetups {
 		f.Add([]byte(text))
 	}
-	f.Add([]byte(`{"format": 1, "game": "tug", "rounds": [{"duration": 3}]}`))
+	f.Add([]byte(`{"format": 1, "game": "rink", "rounds": [{"duration": 3}]}`))
 	f.Fuzz(func(t *testing.T, data []byte) {
-		setups, _ := parseSetups(data, &tug.Game, 2)
+		setups, _ := parseSetups(data, &rink.Game, 2)
 		for _, setup := range setups.List {
-			_, err := tug.Game.Boot(setup, 2, 0)
+			_, err := rink.Game.Boot(setup, 2, 0)
 			require.NoError(t, err)
 		}
 	})
@@ -81,7 +82,7 @@ func (m table) reveal(round, seat int) terms.Reveal {
 
 func (m table) signature(seat int, transcript terms.Hash) Signature {
 	id, seed := m.Terms.ID(), terms.Seed([]terms.Secret{m.reveal(0, 0).Secret, m.reveal(0, 1).Secret})
-	return Signature{id, 0, seed, transcript, m.keys[seat].Sign(terms.TranscriptMessage(chain, id, 0, seed, transcript))}
+	return Signature{Match: id, Seed: seed, Transcript: transcript, Signature: m.keys[seat].Sign(terms.TranscriptMessage(chain, id, 0, seed, transcript))}
 }
 
 func TestARoundIsAgreedOnlyOnOneTranscript(t *testing.T) {
@@ -91,7 +92,7 @@ func TestARoundIsAgreedOnlyOnOneTranscript(t *testing.T) {
 		return d.Round(chain, m.Match)
 	}
 	saved(d.SaveSecret(m.reveal(0, 0)))
-	r := saved("", record.Write(d.secretFile(0, 1), secretKind, m.reveal(1, 1), 0o644))
+	r := saved("", record.Write(d.secretFile(0, 1), matchfile.SecretKind, m.reveal(1, 1), 0o644))
 	assert.Equal(t, []int{1}, r.Withheld(), "a true secret, but of another round")
 	assert.Len(t, r.Problems, 1)
 
@@ -115,8 +116,8 @@ func TestARoundIsAgreedOnlyOnOneTranscript(t *testing.T) {
 func FuzzFolder(f *testing.F) {
 	m := newTable(f)
 	for kind, value := range map[string]any{
-		secretKind: m.reveal(0, 0), signatureKind: m.signature(0, terms.Hash{1}), voucherKind: voucher{[]terms.Felt{chain}},
-		matchKind: Invitation{Chain: "a", Match: terms.MatchID{Game: chain, Instance: chain}, ChunkBits: 17},
+		matchfile.SecretKind: m.reveal(0, 0), matchfile.SignatureKind: m.signature(0, terms.Hash{1}), matchfile.VoucherKind: voucher{[]terms.Felt{chain}},
+		matchfile.MatchKind: Invitation{Chain: "a", Match: terms.MatchID{Game: chain, Instance: chain}, ChunkBits: 17},
 	} {
 		data, err := record.Encode(kind, value)
 		require.NoError(f, err)

@@ -1,5 +1,5 @@
-// Package matchdir is the folder of a match that is walked by hand. Each player has a copy, and
-// passes the others every file that they add. No file holds a private key, and none is trusted.
+// Package matchdir is the folder of a match. Each player has a copy, and so does a host; in a match that
+// is walked by hand, they pass each other every file that they add. No file holds a private key, and none is trusted.
 //
 //	match.json                       which match it is, and each round's setup
 //	voucher-SEAT.json                an account's word for a seat's key
@@ -10,7 +10,6 @@
 package matchdir
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -18,40 +17,27 @@ import (
 	"path/filepath"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/record"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 
-const (
-	matchKind     = "match"
-	voucherKind   = "voucher"
-	secretKind    = "secret"
-	signatureKind = "signature"
-)
-
 // An Invitation is what a player needs to know of a match, besides what the ledger holds.
-type Invitation struct {
-	Chain     string            `json:"chain"`
-	Match     terms.MatchID     `json:"match"`
-	ChunkBits int               `json:"chunkBits"`
-	Setups    []json.RawMessage `json:"setups"` // one for each round
-}
+type Invitation = matchfile.Invitation
 
 // A Dir is the path of a match's folder.
 type Dir string
 
-func (d Dir) path(format string, args ...any) string {
-	return filepath.Join(string(d), fmt.Sprintf(format, args...))
-}
+func (d Dir) path(name string) string { return filepath.Join(string(d), name) }
 
 // InvitationFile returns the path of the invitation.
-func (d Dir) InvitationFile() string { return d.path("match.json") }
+func (d Dir) InvitationFile() string { return d.path(matchfile.InvitationName) }
 
 // TranscriptFile returns the path of a round's transcript.
-func (d Dir) TranscriptFile(round int) string { return d.path("round-%d.json", round) }
+func (d Dir) TranscriptFile(round int) string { return d.path(matchfile.TranscriptName(round)) }
 
 // ProofFile returns the path of a round's proof.
-func (d Dir) ProofFile(round int) string { return d.path("round-%d.proof.json", round) }
+func (d Dir) ProofFile(round int) string { return d.path(fmt.Sprintf("round-%d.proof.json", round)) }
 
 // Create makes the folder, which must be new or empty, and writes the invitation.
 func (d Dir) Create(i Invitation) error {
@@ -61,7 +47,7 @@ func (d Dir) Create(i Invitation) error {
 	if err := os.MkdirAll(string(d), 0o755); err != nil {
 		return err
 	}
-	return record.Write(d.InvitationFile(), matchKind, i, 0o644)
+	return record.Write(d.InvitationFile(), matchfile.MatchKind, i, 0o644)
 }
 
 // CheckNew refuses a folder that has something in it.
@@ -83,7 +69,7 @@ func (d Dir) Discard() {
 
 // Invitation reads the invitation.
 func (d Dir) Invitation() (i Invitation, err error) {
-	if err := record.Read(d.InvitationFile(), matchKind, &i); err != nil {
+	if err := record.Read(d.InvitationFile(), matchfile.MatchKind, &i); err != nil {
 		return Invitation{}, err
 	}
 	if i.Chain == "" || i.Match.Game.IsZero() || i.Match.Instance.IsZero() || i.ChunkBits < 1 || i.ChunkBits > circuits.MaxBits {
@@ -98,16 +84,16 @@ type voucher struct {
 }
 
 // VoucherFile returns the path of a seat's voucher.
-func (d Dir) VoucherFile(seat int) string { return d.path("voucher-%d.json", seat) }
+func (d Dir) VoucherFile(seat int) string { return d.path(fmt.Sprintf("voucher-%d.json", seat)) }
 
 // SaveVoucher writes an account's signature for a seat, and returns its path.
 func (d Dir) SaveVoucher(seat int, signature []terms.Felt) (string, error) {
-	return d.VoucherFile(seat), record.Write(d.VoucherFile(seat), voucherKind, voucher{signature}, 0o644)
+	return d.VoucherFile(seat), record.Write(d.VoucherFile(seat), matchfile.VoucherKind, voucher{signature}, 0o644)
 }
 
 // Voucher reads a seat's voucher, which only a ledger can check.
 func (d Dir) Voucher(seat int) ([]terms.Felt, error) {
 	var v voucher
-	err := record.Read(d.VoucherFile(seat), voucherKind, &v)
+	err := record.Read(d.VoucherFile(seat), matchfile.VoucherKind, &v)
 	return v.Signature, err
 }

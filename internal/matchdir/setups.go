@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/tickproof/tickproof/cli/internal/record"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/internal/strict"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"

@@ -4,58 +4,39 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"strconv"
 
-	"github.com/tickproof/tickproof/cli/internal/record"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 
 // A Signer is a seat, or the [Referee].
-type Signer int
+type Signer = matchfile.Signer
 
 // Referee signs without a seat.
-const Referee Signer = -1
-
-func (s Signer) String() string {
-	if s == Referee {
-		return "the referee"
-	}
-	return fmt.Sprintf("player %d", int(s))
-}
+const Referee = matchfile.Referee
 
 // A Signature is one signer's word on a round's inputs.
-type Signature struct {
-	Match      terms.MatchID   `json:"match"`
-	Round      int             `json:"round"`
-	Seed       uint32          `json:"seed"`
-	Transcript terms.Hash      `json:"transcript"`
-	Signature  terms.Signature `json:"signature"`
-}
+type Signature = matchfile.Signature
 
-func (d Dir) secretFile(round, seat int) string {
-	return d.path("round-%d.secret-%d.json", round, seat)
-}
+func (d Dir) secretFile(round, seat int) string { return d.path(matchfile.SecretName(round, seat)) }
 
 // SignatureFile returns the path of a signer's signature.
 func (d Dir) SignatureFile(round int, by Signer) string {
-	name := strconv.Itoa(int(by))
-	if by == Referee {
-		name = "referee"
-	}
-	return d.path("round-%d.signature-%s.json", round, name)
+	return d.path(matchfile.SignatureName(round, by))
 }
 
 // SaveSecret writes a secret, and returns its path.
 func (d Dir) SaveSecret(r terms.Reveal) (string, error) {
 	path := d.secretFile(r.Round, r.Seat)
-	return path, record.Write(path, secretKind, r, 0o644)
+	return path, record.Write(path, matchfile.SecretKind, r, 0o644)
 }
 
 // SaveSignature writes a signature, and returns its path.
 func (d Dir) SaveSignature(by Signer, s Signature) (string, error) {
 	path := d.SignatureFile(s.Round, by)
-	return path, record.Write(path, signatureKind, s, 0o644)
+	return path, record.Write(path, matchfile.SignatureKind, s, 0o644)
 }
 
 // A Round is what the ledger and the folder hold of a match's current round, all of it checked.
@@ -96,7 +77,7 @@ func (r *Round) note(err error) {
 
 func (r *Round) readSecret(path string, seat int) error {
 	var reveal terms.Reveal
-	if err := record.Read(path, secretKind, &reveal); err != nil {
+	if err := record.Read(path, matchfile.SecretKind, &reveal); err != nil {
 		return err
 	}
 	if reveal.Match != r.match.Terms.ID() || reveal.Round != r.Number || reveal.Seat != seat {
@@ -111,7 +92,7 @@ func (r *Round) readSecret(path string, seat int) error {
 
 func (r *Round) readSignature(path string, by Signer) error {
 	var s Signature
-	if err := record.Read(path, signatureKind, &s); err != nil {
+	if err := record.Read(path, matchfile.SignatureKind, &s); err != nil {
 		return err
 	}
 	key := r.match.Terms.Referee
