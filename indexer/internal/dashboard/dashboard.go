@@ -18,6 +18,12 @@ var static embed.FS
 const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
 	"base-uri 'none'; form-action 'none'; frame-ancestors 'self'; require-trusted-types-for 'script'; trusted-types 'none'"
 
+// Files returns what is in static/.
+func Files() fs.FS {
+	files, _ := fs.Sub(static, "static") // the name is valid
+	return files
+}
+
 // Handler serves the page at / and its files beside it.
 func Handler() http.Handler { return http.HandlerFunc(serve) }
 

@@ -1,7 +1,7 @@
 // A canvas that shows whatever scene it is given, from a replay or from a game in play.
 
 /** @import { Mode } from "./renderer.js" */
-/** @import { Point, Scene } from "./scene.js" */
+/** @import { Figure, Point, Scene } from "./scene.js" */
 import { Camera, clamp } from "./camera.js";
 import { element } from "./element.js";
 import { watchPointer } from "./pointer.js";
@@ -32,8 +32,11 @@ export class Stage extends EventTarget {
   /** What the canvas was last painted for, or "" if that has changed. */
   #painted = "";
 
-  /** @param {AbortSignal} signal ends the stage */
-  constructor(signal) {
+  /**
+   * @param {AbortSignal} signal ends the stage
+   * @param {{gestures?: boolean}} [options] without gestures, the pointer is left to a game in play
+   */
+  constructor(signal, { gestures = true } = {}) {
     super();
     const sizes = new ResizeObserver(([{ contentRect }]) => {
       this.camera.width = Math.max(contentRect.width, 1);
@@ -42,13 +45,14 @@ export class Stage extends EventTarget {
     });
     sizes.observe(this.canvas);
     signal.addEventListener("abort", () => sizes.disconnect());
+    if (!gestures) return;
     watchPointer(this.canvas, {
       drag: (dx, dy) => this.change(() => this.camera.pan(-dx, -dy)),
       pinch: (factor, middle) => this.change(() => this.camera.zoomBy(factor, middle)),
-      tap: (point) => this.select(this.#nameAt(point)),
+      tap: (point) => this.select(nameOf(this.figureAt(point) ?? {})),
       hover: (point) => {
         this.#mouse = point;
-        this.canvas.classList.toggle("viewer-pointing", Boolean(point && this.#nameAt(point)));
+        this.canvas.classList.toggle("viewer-pointing", Boolean(point && this.figureAt(point)));
       },
     });
   }
@@ -97,16 +101,16 @@ export class Stage extends EventTarget {
   }
 
   /**
-   * Finds the topmost figure under a point, or else the nearest within reach.
+   * Finds the topmost figure with an `of` under a point, or else the nearest within reach.
    * @param {Point} point
    */
-  #nameAt({ x, y }) {
+  figureAt({ x, y }) {
     const figures = this.scene ? layered(this.scene).filter((f) => f.of && !(f.pin && this.mode === "points")) : [];
-    let [nearest, least] = [/** @type {string | undefined} */ (undefined), reach];
+    let [nearest, least] = [/** @type {Figure | undefined} */ (undefined), reach];
     for (const figure of figures) {
       const { left, top, right, bottom } = this.camera.bounds(figure);
       const distance = Math.hypot(x - clamp(x, left, right), y - clamp(y, top, bottom));
-      if (distance <= least) [nearest, least] = [nameOf(figure), distance];
+      if (distance <= least) [nearest, least] = [figure, distance];
     }
     return nearest;
   }
