@@ -36,10 +36,22 @@ type Definition interface {
 type Machine interface {
 	// Step runs one tick. The row has the values of [Description.Input] for each
 	// seat in turn. An empty seat's are each field's minimum.
+	// Once the game's tick is generated, it allocates nothing.
 	Step(row []int64)
 
 	// Clone returns a snapshot of the round, which goes on by itself.
 	Clone() Machine
+
+	// Restore makes this round the same as a snapshot of it, and allocates nothing.
+	// Its bots and controllers go on watching it. It panics if given a round of another game.
+	Restore(from Machine)
+
+	// Missing applies the game's rule for a missing input, in place, to one seat's part of the last row.
+	// Should the rule leave a range, the value is the nearest legal one. It allocates nothing.
+	Missing(last []int64)
+
+	// Controls returns a seat's controls for a person, or false if the game has none, or no such seat.
+	Controls(seat int) (Controller, bool)
 
 	// Bot returns a seat's computer player, which watches this round. Each call gives
 	// the seat's part of the next row, or an error if the bot's input is not legal.
@@ -54,6 +66,10 @@ type Machine interface {
 
 	// Hash returns the state hash that transcripts record.
 	Hash() sim.Hash
+
+	// Checksum covers what Hash does, and is equal on every architecture too. It is quick and allocates
+	// nothing, so peers can compare it on every tick, but it is not cryptographic.
+	Checksum() uint64
 
 	// Setup returns the round's setup as a JSON object, with every default written out.
 	Setup() json.RawMessage

@@ -10,6 +10,7 @@
 //   - To play several rounds, use [Game.NewMatch]; [MatchWinner] is the rule.
 //   - To keep many matches by game and id, use a [World].
 //   - To say how a game looks, return a [Scene] of [Figure] values from its Draw.
+//   - To let a person play, give it [Controls], which read a [Pad].
 //   - To replay a transcript, use [Replay].
 //   - To write a tool for any game, take a [Definition].
 package world

@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/internal/plan"
 	"github.com/tickproof/tickproof/sim"
+	"github.com/tickproof/tickproof/world/internal/checksum"
 	"github.com/tickproof/tickproof/world/internal/codec"
 	"github.com/tickproof/tickproof/world/internal/interpret"
 )
@@ -41,6 +42,10 @@ type Game[S, U, I any] struct {
 	// the states that it is shown, which it must not change. If Bot is nil, input is random.
 	Bot func(seat int, seed uint64) func(s *S) I
 
+	// Controls makes what turns a person's keys and clicks into a seat's input, for one round.
+	// If it is nil, only bots can play.
+	Controls func(seat int) Controls[S, I]
+
 	Draw  func(s *S) Scene // for the viewer; not proved; may be nil
 	Trace func(s *S) any   // what replay prints; not proved; nil prints every field by its path
 
@@ -68,6 +73,7 @@ type rules[S, U, I any] struct {
 	description *Description
 	setups      *codec.Setup[U]
 	inputs      *codec.Input[I]
+	summer      *checksum.Summer
 	step        func(*S, []I)
 	roundAt     uintptr // where the Round is in the state
 }
@@ -95,7 +101,7 @@ func (r *rules[S, U, I]) prepare() (err error) {
 	if r.plan, err = plan.New(reflect.TypeFor[S](), reflect.TypeFor[I](), r.Tick); err != nil {
 		return err
 	}
-	r.roundAt = r.plan.Round.Offset
+	r.roundAt, r.summer = r.plan.Round.Offset, checksum.New(r.plan)
 	r.inputs = codec.NewInput[I](r.plan.InputLeaves)
 	if r.setups, err = codec.NewSetup[U](); err != nil {
 		return fmt.Errorf("setup: %w", err)

@@ -145,9 +145,22 @@ func (c *Input[I]) Row(inputs []I, seats int) []int64 {
 // FromRow fills in the inputs of the first seats from a row.
 func (c *Input[I]) FromRow(row []int64, inputs []I) {
 	for seat := range inputs {
-		for i := range c.leaves {
-			c.leaves[i].Set(unsafe.Pointer(&inputs[seat]), row[seat*len(c.leaves)+i])
-		}
+		c.SetValues(&inputs[seat], row[seat*len(c.leaves):])
+	}
+}
+
+// SetValues fills in an input from one seat's part of a row.
+func (c *Input[I]) SetValues(input *I, values []int64) {
+	for i := range c.leaves {
+		c.leaves[i].Set(unsafe.Pointer(input), values[i])
+	}
+}
+
+// LegalValues is the reverse of SetValues, but gives a value outside its range as the nearest inside.
+func (c *Input[I]) LegalValues(input *I, values []int64) {
+	for i := range c.leaves {
+		l := &c.leaves[i]
+		values[i] = min(max(l.Get(unsafe.Pointer(input)), l.Min), l.Max)
 	}
 }
 
