@@ -146,8 +146,17 @@ type Ended struct {
 // Refused is the last message on a socket that the host will not serve.
 type Refused struct {
 	Reason string `json:"reason"`
+	Code   string `json:"code,omitempty"`  // for the refusals that a page explains by itself
 	Retry  bool   `json:"retry,omitempty"` // it may later; if not, the member must not come back by itself
 }
+
+// The codes of [Refused].
+const (
+	BadLink   = "link"     // there is no such room or ticket, or no longer
+	SeatTaken = "taken"    // by another key
+	RoomFull  = "full"     // of spectators
+	Replaced  = "replaced" // by a later socket of the same member
+)
 
 // Quit is the last message of a member who will not go on, as with terms that it does not accept.
 type Quit struct {
