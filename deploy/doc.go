@@ -5,6 +5,7 @@
 //   - Put a game on a ledger: [NewRegistration], then [Ledger.Register].
 //   - Start a match: [Ledger.Open]. Each player calls [Registration.Vet], then [Ledger.Join].
 //   - Settle a round: [Ledger.Post] while it is being proved, then [NewSettlement] and [Ledger.Settle].
+//   - Play on chain, with no proofs: [TurnLedger], [NewOpening] and [Transcribe]; from one process, [OpenTurnTable].
 //   - Deal with a player who stalls: [Ledger.Ask], [Ledger.Give], [Ledger.Forfeit], [Ledger.Abandon].
 //   - Read: [Ledger.Game], [Ledger.Match], [Ledger.Components], [Ledger.Events].
 //   - Test another ledger: package ledgertest.

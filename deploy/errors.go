@@ -27,6 +27,25 @@ var (
 	ErrSecretOwed  = errors.New("a secret is owed, so the match can be forfeited but not abandoned")
 )
 
+// The refusals of a [TurnLedger]. It shares those above that speak of a match, a round or a deadline.
+var (
+	ErrWrongMode = errors.New("the message is for the other mode of game, proved or on chain")
+
+	ErrNotBegun  = errors.New("the round has not begun")
+	ErrStepped   = errors.New("the turn has already run")
+	ErrWrongTurn = errors.New("the turn has not come yet")
+
+	ErrWrongAccount = errors.New("an input needs the signature of the seat's key, or must come from the seat's account")
+	ErrInputRange   = errors.New("the input is outside its ranges")
+	ErrInputSent    = errors.New("the seat has already sent its input for the turn")
+
+	// ErrFault is a bug in the game, such as a range that play leaves. The match can then only be abandoned.
+	ErrFault = errors.New("the game cannot run the turn")
+)
+
+// ErrDiverged says that a round's events are not what this game makes of its inputs.
+var ErrDiverged = errors.New("the round on chain differs from this game's")
+
 // A cursor on Starknet names a block. These say that the node does not have it.
 var (
 	ErrReorged = errors.New("the cursor's block has left the chain: go on from an earlier cursor")

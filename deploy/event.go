@@ -33,7 +33,8 @@ type Transaction struct {
 
 // A Change is what an [Event] says: a [Registered], [Opened], [Spawned], [Joined], [Started],
 // [Asked], [Revealed], [Posted], [Stored], [Settled] or [Ended]; on Starknet also an [Advanced]
-// or an [Unreadable], which change nothing that a ledger can be asked.
+// or an [Unreadable], which change nothing that a ledger can be asked; and of a game on chain,
+// a [Began], [Submitted], [Changed] or [Stepped].
 type Change interface{ kind() string }
 
 // Registered is a new game.
@@ -137,7 +138,8 @@ var decoders = map[string]func([]byte) (Change, error){
 	"joined": decode[Joined], "started": decode[Started], "asked": decode[Asked],
 	"revealed": decode[Revealed], "posted": decode[Posted], "stored": decode[Stored],
 	"settled": decode[Settled], "ended": decode[Ended], "advanced": decode[Advanced],
-	"unreadable": decode[Unreadable],
+	"unreadable": decode[Unreadable], "changed": decode[Changed], "began": decode[Began],
+	"submitted": decode[Submitted], "stepped": decode[Stepped],
 }
 
 func decode[C Change](data []byte) (Change, error) {

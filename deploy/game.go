@@ -3,6 +3,7 @@ package deploy
 import (
 	"bytes"
 	"context"
+	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -20,16 +21,27 @@ type Registration struct {
 	Description *world.Description
 	Costs       map[string]int // each system's constraints, by name
 	Key         *circuits.VerifyingKey
-	Classes     fs.FS // the compiled contracts of the game's own components, which only Starknet needs
+	Classes     fs.FS // the compiled contracts of the game's own components and systems, which only Starknet needs
+
+	// Schedule puts the game on chain, where it has no key and no costs. See starknet.OnChain.
+	Schedule *world.Schedule
 }
 
 // A Game is a game as a ledger holds it.
 type Game struct {
 	Description *world.Description `json:"description"`
 	Costs       map[string]int     `json:"costs"`
-	Key         terms.Hash         `json:"key"`         // the hash of its verifying key
+	Key         terms.Hash         `json:"key"`         // the hash of its verifying key; on chain, of its rules
 	Development bool               `json:"development"` // whoever registered the key said that one party made it
+
+	Schedule *world.Schedule `json:"schedule,omitempty"` // nil unless it is on chain
 }
+
+// OnChain reports whether the game's systems run in transactions, so that its rounds are not proved.
+func (r Registration) OnChain() bool { return r.Schedule != nil }
+
+// OnChain reports whether the game's systems run in transactions, so that its rounds are not proved.
+func (g Game) OnChain() bool { return g.Schedule != nil }
 
 // NewRegistration describes a program, whose rounds the key verifies.
 func NewRegistration(program *circuits.Program, key *circuits.VerifyingKey) (Registration, error) {
@@ -59,8 +71,10 @@ func (r Registration) validate() error {
 	switch {
 	case d == nil || d.Name == "":
 		return errors.New("it needs a description with a name")
-	case r.Key == nil:
+	case r.Key == nil && !r.OnChain():
 		return fmt.Errorf("%s needs a verifying key", d.Name)
+	case r.Key != nil && r.OnChain():
+		return fmt.Errorf("%s has a verifying key and a schedule, but is either proved or on chain", d.Name)
 	case d.MinPlayers < 1 || d.MinPlayers > d.Seats || d.Seats > terms.MaxSeats:
 		return fmt.Errorf("%s takes %d to %d players: want 1 to %d", d.Name, d.MinPlayers, d.Seats, terms.MaxSeats)
 	case d.Wins < 1:
@@ -85,6 +99,12 @@ func (r Registration) validate() error {
 
 // Game returns the game as a ledger holds it. The registration must be valid.
 func (r Registration) Game() Game {
+	if r.OnChain() {
+		rules, _ := json.Marshal([]any{r.Description, r.Schedule}) // plain data always encodes
+		key := terms.Hash(sha256.Sum256(rules))
+		key[0] = 0 // so that it fits a felt
+		return Game{Description: r.Description, Key: key, Schedule: r.Schedule}
+	}
 	return Game{Description: r.Description, Costs: r.Costs, Key: r.Key.Hash(), Development: r.Key.Development()}
 }
 
@@ -103,7 +123,7 @@ func (r Registration) Vet(ctx context.Context, ledger Ledger, t terms.Terms, gam
 		return err
 	}
 	err := ledger.CheckGame(ctx, t.Game, r)
-	if errors.Is(err, ErrOtherGame) || err == nil && t.Key != r.Key.Hash() {
+	if errors.Is(err, ErrOtherGame) || err == nil && t.Key != r.Game().Key {
 		return fmt.Errorf("game %v: %w: do not join", t.Game, ErrOtherGame)
 	} else if err != nil {
 		return err

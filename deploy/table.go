@@ -48,11 +48,18 @@ func OpenTable(ctx context.Context, ledger Ledger, program *circuits.Program, ke
 	if err != nil {
 		return nil, err
 	}
-	if err := options.complete(ctx, ledger, program.Game(), registration.Description); err != nil {
+	return openTable(ctx, ledger, program.Game(), registration, options)
+}
+
+func openTable(ctx context.Context, ledger Ledger, game world.Definition, registration Registration, options TableOptions) (_ *Table, err error) {
+	if err := registration.Validate(); err != nil {
 		return nil, err
 	}
-	table := &Table{ledger: ledger, game: program.Game(), setups: options.Setups, secret: options.Secret}
-	draft := terms.Terms{Key: key.Hash(), Deadlines: options.Deadlines}
+	if err := options.complete(ctx, ledger, game, registration.Description); err != nil {
+		return nil, err
+	}
+	table := &Table{ledger: ledger, game: game, setups: options.Setups, secret: options.Secret}
+	draft := terms.Terms{Key: registration.Game().Key, Deadlines: options.Deadlines}
 	for range options.Players {
 		player := terms.NewPrivateKey()
 		table.players = append(table.players, player)

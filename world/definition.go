@@ -11,6 +11,9 @@ type Definition interface {
 	// Describe runs the safety check and describes the game. The caller must not change the result.
 	Describe() (*Description, error)
 
+	// Schedule returns the tick as plain data: see [Game.Schedule].
+	Schedule() (*Schedule, error)
+
 	// Setup returns the setup of a match's round, counted from 0, as a JSON object.
 	Setup(round int) (json.RawMessage, error)
 

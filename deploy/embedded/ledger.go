@@ -26,6 +26,9 @@ func (l *Ledger) Register(ctx context.Context, r deploy.Registration) (terms.Fel
 	if err := r.Validate(); err != nil {
 		return terms.Felt{}, err
 	}
+	if r.OnChain() {
+		return terms.Felt{}, fmt.Errorf("%w: %s is on chain, and only Starknet runs systems", deploy.ErrInvalidGame, r.Description.Name)
+	}
 	key, err := r.Key.MarshalBinary()
 	if err != nil {
 		return terms.Felt{}, fmt.Errorf("%w: %w", deploy.ErrInvalidGame, err)
