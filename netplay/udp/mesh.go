@@ -10,6 +10,7 @@ package udp
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"net"
 	"sync"
@@ -85,6 +86,9 @@ type Mesh struct {
 func Dial(ctx context.Context, options Options) (*Mesh, error) {
 	if !isMember(options.Self) {
 		return nil, fmt.Errorf("udp: member %d is outside 0..%d", options.Self, netplay.MaxMembers-1)
+	}
+	if options.Relay == "" {
+		return nil, errors.New("udp: no relay is given; set Options.Relay to the HOST:PORT that the host names")
 	}
 	uplink, err := openUplink(options)
 	if err != nil {
