@@ -43,6 +43,28 @@ func (p Pad) Tapped(keys ...string) bool {
 	return anyOf(p.Pressed, keys) || slices.ContainsFunc(p.Clicks, func(c Click) bool { return slices.Contains(keys, c.Button) })
 }
 
+// Target returns where the pointer is or, since a finger that has lifted is nowhere, where it last clicked.
+func (p Pad) Target() (at Point, ok bool) {
+	switch {
+	case p.Pointer != nil:
+		return *p.Pointer, true
+	case len(p.Clicks) > 0:
+		return p.Clicks[len(p.Clicks)-1].Point, true
+	}
+	return Point{}, false
+}
+
+// Axis makes a stick of two keys: it is -1 or 1 while just one of them is down, and otherwise 0.
+func Axis[N ~int8 | ~int16 | ~int32 | ~int64 | ~int](less, more bool) N {
+	switch {
+	case less == more:
+		return 0
+	case less:
+		return -1
+	}
+	return 1
+}
+
 func anyOf(have, want []string) bool {
 	return slices.ContainsFunc(have, func(key string) bool { return slices.Contains(want, key) })
 }

@@ -80,13 +80,14 @@ type Shot struct {
 
 // Game is the duel.
 var Game = world.Game[State, Setup, c.Input]{
-	Name:   "duel",
-	Wins:   2,
-	Setups: []Setup{{builtIn["arena"], standard}, {builtIn["towers"], standard}, {builtIn["bridges"], standard}},
-	Start:  start,
-	Bot:    newBot,
-	Draw:   draw,
-	Trace:  trace,
+	Name:     "duel",
+	Wins:     2,
+	Setups:   []Setup{{builtIn["arena"], standard}, {builtIn["towers"], standard}, {builtIn["bridges"], standard}},
+	Start:    start,
+	Bot:      newBot,
+	Controls: newControls,
+	Draw:     draw,
+	Trace:    trace,
 	Tick: []world.Step{
 		world.If(systems.Lingering, systems.Linger,
 			world.If(systems.Over, ClearStage, systems.Disarm, world.Each[Shot](systems.Vanish))),

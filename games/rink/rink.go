@@ -91,6 +91,7 @@ var Game = world.Game[State, Setup, Input]{
 	Setups:     setups,
 	Start:      start,
 	Bot:        newBot,
+	Controls:   newControls,
 	Draw:       draw,
 	Tick: []world.Step{
 		world.Each[Skater](

@@ -42,12 +42,20 @@ type Setup struct {
 
 // Game is the tug of war.
 var Game = world.Game[State, Setup, Input]{
-	Name:   "tug",
-	Wins:   2,
-	Setups: []Setup{{8}, {10}, {12}},
-	Start:  start,
-	Tick:   []world.Step{pull, world.If(timeUp, sim.Rare, slip, judge)},
-	Draw:   draw,
+	Name:     "tug",
+	Wins:     2,
+	Setups:   []Setup{{8}, {10}, {12}},
+	Start:    start,
+	Tick:     []world.Step{pull, world.If(timeUp, sim.Rare, slip, judge)},
+	Controls: controls,
+	Draw:     draw,
+}
+
+func controls(int) world.Controls[State, Input] {
+	return world.Controls[State, Input]{
+		Help: []world.Hint{{Keys: "Space", Does: "pull"}},
+		Read: func(_ *State, pad world.Pad) Input { return Input{3 * world.Axis[int32](false, pad.Down("Space"))} },
+	}
 }
 
 func start(s *State, setup *Setup) { s.Clock.Duration = setup.Duration }

@@ -4,6 +4,8 @@ package game
 //go:generate go tool tickgen
 
 import (
+	"slices"
+
 	c "github.com/tickproof/tickproof/components"
 	"github.com/tickproof/tickproof/games/duel"
 	"github.com/tickproof/tickproof/systems"
@@ -37,13 +39,14 @@ type State struct {
 
 // Game is the duel with a shield.
 var Game = world.Game[State, duel.Setup, c.Input]{
-	Name:   "shield",
-	Wins:   duel.Game.Wins,
-	Setups: duel.Game.Setups,
-	Start:  start,
-	Tick:   []world.Step{world.Each[Player](world.If(systems.Playing, Guard)), duel.Game.Tick},
-	Bot:    newBot,
-	Draw:   draw,
+	Name:     "shield",
+	Wins:     duel.Game.Wins,
+	Setups:   duel.Game.Setups,
+	Start:    start,
+	Tick:     []world.Step{world.Each[Player](world.If(systems.Playing, Guard)), duel.Game.Tick},
+	Bot:      newBot,
+	Controls: newControls,
+	Draw:     draw,
 }
 
 func start(s *State, setup *duel.Setup) {
@@ -58,7 +61,16 @@ func newBot(seat int, seed uint64) func(*State) c.Input {
 	return func(s *State) c.Input { return bot(s.asDuel()) }
 }
 
-// asDuel returns a copy of the state without the shields, for the duel's bots and drawing.
+func newControls(seat int) world.Controls[State, c.Input] {
+	controls := duel.Game.Controls(seat)
+	return world.Controls[State, c.Input]{
+		Help: slices.Concat(controls.Help, []world.Hint{{Keys: "Aim down", Does: "raise the shield"}}),
+		Read: func(s *State, pad world.Pad) c.Input { return controls.Read(s.asDuel(), pad) },
+		Draw: func(s *State, pad world.Pad, scene *world.Scene) { controls.Draw(s.asDuel(), pad, scene) },
+	}
+}
+
+// asDuel returns a copy of the state without the shields, for the duel's bots, controls and drawing.
 func (s *State) asDuel() *duel.State {
 	return &duel.State{Players: [2]duel.Player{s.Players[0].Player, s.Players[1].Player}, Arena: s.Arena}
 }

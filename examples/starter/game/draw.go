@@ -10,15 +10,19 @@ import (
 // The side of a tile, and how far one level lifts it.
 const tileSize, levelSize = 100, 12
 
+// The parts of the state that figures stand for. A click on a figure reports its path.
+const tilePath, unitPath = "Board.Heights[%d][%d]", "Units[%d]"
+
 var (
 	tileColors = [MaxHeight + 1]string{"#5f9e6e", "#9cc177", "#dcd293", "#fbf3dc"}
 	seatColors = [...]string{"#e5484d", "#2f7de1"}
 )
 
 // draw shows a state in the viewer. It is not proved, so it may be any Go.
+// Its Rate is the pace of play too: one turn a second.
 func draw(s *State) world.Scene {
 	const board = Side * tileSize
-	scene := world.Scene{View: sim.Box{X: -150, Y: -100, W: board + 300, H: board + 130}, Backdrop: "#1c2b33", Rate: 2}
+	scene := world.Scene{View: sim.Box{X: -150, Y: -100, W: board + 300, H: board + 130}, Backdrop: "#1c2b33", Rate: 1}
 	for y := range int32(Side) { // from the back, so that high tiles cover those behind
 		for x := range int32(Side) {
 			drawTile(&scene, x, y, s.Board.Heights[y][x])
@@ -37,7 +41,7 @@ func draw(s *State) world.Scene {
 func drawTile(scene *world.Scene, x, y, height int32) {
 	f := scene.Add(world.Figure{
 		X: x * tileSize, Y: y * tileSize, Z: height * levelSize,
-		Of: fmt.Sprintf("Board.Heights[%d][%d]", y, x), Name: fmt.Sprintf("Tile %d,%d", x, y),
+		Of: fmt.Sprintf(tilePath, y, x), Name: fmt.Sprintf("Tile %d,%d", x, y),
 	})
 	f.Box("#7a5c44", 2, 50, tileSize-4, tileSize-46+height*levelSize).Round(8).Blend("#4a382e")
 	f.Box(tileColors[height], 2, 2, tileSize-4, tileSize-6).Round(8)
@@ -48,7 +52,7 @@ func drawTile(scene *world.Scene, x, y, height int32) {
 func drawUnit(scene *world.Scene, i int, u Unit, height int32) {
 	f := scene.Add(world.Figure{
 		X: u.Position.X*tileSize + 36 + 36*u.Number, Y: u.Position.Y*tileSize + 28 + 28*u.Seat, Z: height * levelSize,
-		Of: fmt.Sprintf("Units[%d]", i), Name: fmt.Sprintf("Unit %d of player %d", u.Number, u.Seat),
+		Of: fmt.Sprintf(unitPath, i), Name: fmt.Sprintf("Unit %d of player %d", u.Number, u.Seat),
 	})
 	f.Circle("#00000044", 0, 4, 17)
 	f.Circle(seatColors[u.Seat], 0, 0, 16)

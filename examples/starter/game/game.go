@@ -3,6 +3,7 @@
 //   - For what a round remembers, and the order of the rules, see [State] and [Game].
 //   - The data is in components.go, and the rules are in systems.go.
 //   - After a change to any of them, run `go generate ./...`.
+//   - How it looks is in draw.go, and how a person plays it is in controls.go.
 package game
 
 //go:generate go tool tickgen
@@ -53,8 +54,9 @@ var Game = world.Game[State, Setup, c.Command]{
 		earn,
 		world.If(timeUp, sim.Rare, topScoreWins),
 	},
-	Missing: func(c.Command) c.Command { return c.Command{Opcode: Wait} },
-	Draw:    draw,
+	Missing:  func(c.Command) c.Command { return c.Command{Opcode: Wait} },
+	Controls: controls,
+	Draw:     draw,
 }
 
 // start puts player 0's units in the top corners, and player 1's in the bottom ones.
