@@ -58,9 +58,7 @@ func (l *link) attempt(ctx context.Context) (connected bool) {
 	if err != nil {
 		return false
 	}
-	for _, candidate := range l.mesh.finder.candidates(*request) {
-		_ = agent.AddRemoteCandidate(candidate) // the others may still do
-	}
+	introduce(agent, l.mesh.finder.candidates(*request))
 	conn, err := start(request.User, request.Password)
 	if err != nil {
 		return false
@@ -84,6 +82,21 @@ func gather(ctx context.Context, agent *ice.Agent) (signal, bool) {
 	<-ctx.Done()
 	own, err := describe(agent)
 	return own, err == nil
+}
+
+// introduce gives an agent the other side's addresses, and waits a moment for
+// it to take them in. It would rank a local address that it first met in a
+// check no higher than a detour through the NAT.
+func introduce(agent *ice.Agent, candidates []ice.Candidate) {
+	for _, candidate := range candidates {
+		_ = agent.AddRemoteCandidate(candidate) // the others may still do
+	}
+	for range 100 {
+		if known, err := agent.GetRemoteCandidates(); err != nil || len(known) >= len(candidates) {
+			return
+		}
+		time.Sleep(time.Millisecond)
+	}
 }
 
 // call makes an offer and returns its answer, or nil if none comes.

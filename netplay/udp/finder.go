@@ -25,6 +25,8 @@ const (
 	gatherTimeout = 1500 * time.Millisecond
 	checkInterval = 200 * time.Millisecond
 	checkTimeout  = 5 * time.Second
+	// lanHeadStart is how long a route through a NAT waits for a local one to do better.
+	lanHeadStart = 500 * time.Millisecond
 	// quietTimeout ends a route within the second that a session can run ahead.
 	quietTimeout = 700 * time.Millisecond
 )
@@ -82,6 +84,8 @@ func (f finder) newAgent() (*ice.Agent, error) {
 		ice.WithSTUNGatherTimeout(gatherTimeout),
 		ice.WithCheckInterval(checkInterval),
 		ice.WithMaxBindingRequests(uint16(checkTimeout / checkInterval)),
+		ice.WithSrflxAcceptanceMinWait(lanHeadStart),
+		ice.WithPrflxAcceptanceMinWait(lanHeadStart),
 		ice.WithKeepaliveInterval(checkInterval),
 		ice.WithDisconnectedTimeout(quietTimeout),
 		ice.WithFailedTimeout(checkTimeout),

@@ -46,9 +46,10 @@ func TestTheRouteThroughEachPairOfNATs(t *testing.T) {
 func TestPeersBehindOneAddressUseTheLAN(t *testing.T) {
 	for _, nat := range []vnet.NATType{fullCone, symmetric} {
 		onInternet(t, []site{{nat, 2}}, func(_ *testing.T, n *internet) {
-			n.block(bypassesRelay)
 			a, b := n.pair()
 			n.within(time.Second, a, b, LAN)
+			n.block(func(_, _ netip.AddrPort) bool { return true })
+			time.Sleep(3 * time.Second)
 			n.requireFlow(a, b, LAN)
 		})
 	}

@@ -164,7 +164,7 @@ func TestAMeshOutlivesBadCallsAndClosesAtAnyMoment(t *testing.T) {
 				mesh.Connect(2)
 				require.ErrorIs(t, mesh.Send(everyone, []byte("late")), net.ErrClosed)
 			}
-			require.Zero(t, time.Since(start))
+			require.Less(t, time.Since(start), latency)
 			require.Equal(t, Relayed, a.Route(1))
 		})
 	}
