@@ -3,6 +3,7 @@
 package checksum
 
 import (
+	"reflect"
 	"unsafe"
 
 	"github.com/tickproof/tickproof/internal/plan"
@@ -11,7 +12,8 @@ import (
 // A Summer sums the states of one game. It reads values and not bytes, so neither padding
 // nor the architecture shows, and it leaves out what the state hash does: inputs and a pool's empty slots.
 type Summer struct {
-	fixed []*plan.Leaf
+	words []uintptr    // where the 32-bit leaves are, which are most, and are taken two at a time
+	fixed []*plan.Leaf // the rest outside pools
 	pools []pool
 }
 
@@ -28,7 +30,11 @@ func New(p *plan.Plan) *Summer {
 		switch l := &p.Leaves[i]; {
 		case l.Role == plan.Input:
 		case l.Kind == nil || !l.Kind.Pool:
-			s.fixed = append(s.fixed, l)
+			if kind := l.Type.Kind(); kind == reflect.Int32 || kind == reflect.Uint32 {
+				s.words = append(s.words, l.Offset)
+			} else {
+				s.fixed = append(s.fixed, l)
+			}
 		case l.Entity < 0: // a pool's length comes before its slots
 			s.fixed, s.pools = append(s.fixed, l), append(s.pools, pool{length: l})
 		default:
@@ -38,14 +44,29 @@ func New(p *plan.Plan) *Summer {
 			}
 		}
 	}
+	if len(s.words)%2 == 1 {
+		s.words = append(s.words, s.words[0])
+	}
 	return s
 }
 
 // Sum returns a state's checksum.
 func (s *Summer) Sum(state unsafe.Pointer) uint64 {
-	sum := mix(multiplier, s.fixed, state)
+	sum := uint64(multiplier)
+	for words := s.words; len(words) >= 2; words = words[2:] {
+		low, high := *(*uint32)(unsafe.Add(state, words[0])), *(*uint32)(unsafe.Add(state, words[1]))
+		sum = mix(sum, uint64(high)<<32|uint64(low))
+	}
+	sum = mixLeaves(sum, s.fixed, state)
 	for _, p := range s.pools {
-		sum = mix(sum, p.slots[:int(p.length.Get(state))*p.width], state)
+		sum = mixLeaves(sum, p.slots[:int(p.length.Get(state))*p.width], state)
+	}
+	return sum
+}
+
+func mixLeaves(sum uint64, leaves []*plan.Leaf, state unsafe.Pointer) uint64 {
+	for _, l := range leaves {
+		sum = mix(sum, uint64(l.Get(state)))
 	}
 	return sum
 }
@@ -53,11 +74,8 @@ func (s *Summer) Sum(state unsafe.Pointer) uint64 {
 // multiplier is odd, and is 2^64 over the golden ratio.
 const multiplier = 0x9e3779b97f4a7c15
 
-// mix takes in each value by a step that can be undone, so states that differ in one value never have one sum.
-func mix(sum uint64, leaves []*plan.Leaf, state unsafe.Pointer) uint64 {
-	for _, l := range leaves {
-		sum = (sum ^ uint64(l.Get(state))) * multiplier
-		sum ^= sum >> 32
-	}
-	return sum
+// mix takes in a value by steps that can be undone, so a difference that has come in does not fade.
+func mix(sum, value uint64) uint64 {
+	sum = (sum ^ value) * multiplier
+	return sum ^ sum>>32
 }
