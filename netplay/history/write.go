@@ -16,10 +16,11 @@ func (t *Track[T]) Guess(frame int, value T) Result { return t.write(frame, valu
 
 // Predict guesses the empty frames below a limit, each from the one before, and returns how far
 // the track now has values without a gap, up to that limit. It stops at the player's end,
-// at [Options.Lead], at a full window, and where the predictor refuses.
+// at a full window, where the predictor refuses, and at [Options.Lead] even if real input lies beyond.
+// So a caller who simulates no further never rolls back more frames than that lead.
 func (t *Track[T]) Predict(limit int) int {
 	frame := t.confirmed
-	for ; frame < min(limit, t.end); frame++ {
+	for ; frame < min(limit, t.end) && frame-t.confirmed < t.history.options.Lead; frame++ {
 		if t.kind(frame) == Empty && !t.predict(frame) {
 			break
 		}
