@@ -71,3 +71,14 @@ func TestTheGeneratedTickFollowsTheDefinition(t *testing.T) {
 	}
 	require.Less(t, s.Players[0].Charge, int32(120), "the bots must guard now and then")
 }
+
+func TestAPersonRaisesTheShieldWithTheDuelsKeys(t *testing.T) {
+	m, err := Game.Boot(nil, 2, 0)
+	require.NoError(t, err)
+	controller, ok := m.Controls(0)
+	require.True(t, ok)
+	values, err := controller.Read(world.Pad{Held: []string{"KeyS"}})
+	require.NoError(t, err)
+	m.Step(append(values, make([]int64, len(values))...))
+	require.Subset(t, m.Trace(), map[string]any{"Players[0].Shield.Charge": int64(119), "Players[1].Shield.Charge": int64(120)})
+}
