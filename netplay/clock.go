@@ -1,0 +1,69 @@
+package netplay
+
+import (
+	"time"
+
+	"github.com/tickproof/tickproof/netplay/history"
+)
+
+const (
+	pause    = 250 * time.Millisecond // a longer gap between updates is the caller's, not the network's
+	watchLag = 200 * time.Millisecond
+	absence  = time.Second // a member who is silent for this long is away
+)
+
+// A clock turns the caller's times into a session's.
+type clock struct {
+	last    time.Time
+	running bool
+	real    time.Duration // since the first update
+	awake   time.Duration // the same without its pauses, so that a paused member times nobody out
+	due     time.Duration // that is yet to be simulated
+}
+
+// A lapse is the time from one update to the next.
+type lapse struct{ real, awake time.Duration }
+
+func (c *clock) set(now time.Time, timeout time.Duration) (passed lapse) {
+	if c.running {
+		passed.real = min(max(0, now.Sub(c.last)), 24*time.Hour)
+		passed.awake = min(passed.real, pause, timeout/4)
+	}
+	c.last, c.running, c.real, c.awake = now, true, c.real+passed.real, c.awake+passed.awake
+	return passed
+}
+
+func stamp(d time.Duration) uint16 { return uint16(d.Milliseconds()) }
+
+// pace returns how much of some time that has passed is to be played. A player who is ahead of the slowest
+// other gives up at most an eighth of it, and one who was paused makes up no more than it is behind.
+// So whatever the others claim, the game runs neither faster than the clock nor much slower.
+func (s *Session[S]) pace(passed time.Duration) time.Duration {
+	tick, slowest := s.config.tick(), history.Never
+	var lead time.Duration
+	for m := range s.seats.Without(s.config.Self).All() {
+		if p := &s.peers[m]; s.present(m) && s.record.live(m) {
+			lead, slowest = max(lead, p.lead), min(slowest, p.frame)
+		}
+	}
+	most := pause
+	if slowest != history.Never {
+		most += tick * time.Duration(min(max(slowest-s.target, 0), s.config.lookahead()))
+	}
+	passed = min(passed, most)
+	const steps = 256 // the slowdown reaches its most at a lead of 5 ticks
+	return passed - passed*min(max(lead-tick, 0)*(steps/32)/tick, steps/8)/steps
+}
+
+// measure updates the round trip to a member, and this one's lead over it, from its newest packet.
+func (s *Session[S]) measure(p *peer, frame int, echo uint16) {
+	if trip := time.Duration(int16(stamp(s.clock.real)-echo)) * time.Millisecond; s.clock.real-p.echoed < absence || !p.met {
+		if trip = max(trip, 0); p.met {
+			trip = p.roundTrip + (min(trip, 2*p.roundTrip+pause)-p.roundTrip)/8
+		}
+		p.roundTrip = trip
+	}
+	tick := s.config.tick()
+	lead := time.Duration(min(max(s.target-frame, -2*MaxLookahead), 2*MaxLookahead))*tick - p.roundTrip/2
+	p.frame, p.lead = frame, p.lead+(lead-p.lead)/8
+}

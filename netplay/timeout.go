@@ -1,0 +1,87 @@
+package netplay
+
+import (
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/tickproof/tickproof/netplay/internal/wire"
+)
+
+const (
+	// slowest is how many ticks of the referee's patience an input earns. A player who keeps
+	// the game below a quarter of its rate is dropped in the end, however often it sends.
+	slowest = 4
+
+	// patience is how many time-outs a member waits when others decide: it may itself be the one who is cut off.
+	patience = 3
+)
+
+// credit pays off a player's debt for some new input.
+func (s *Session[S]) credit(seat, frames int) {
+	// A player can be only so many frames ahead of the rows that it has, and a round trip may take a second.
+	ahead := s.config.Delay + 1
+	if !s.config.Lockstep {
+		ahead += s.config.lookahead()
+	}
+	p := &s.peers[seat]
+	p.debt = max(0, p.debt-time.Duration(frames)*max(slowest*s.config.tick(), time.Second/time.Duration(ahead)))
+}
+
+// keepTime is the referee's time-out. Time counts against a player who is silent, or whose input is needed for the next row.
+// Such a player needs nothing but the referee's rows to go on, so nobody else can put it in debt.
+func (s *Session[S]) keepTime(passed time.Duration) {
+	if s.finished {
+		return
+	}
+	var heard time.Duration
+	anyone := false
+	for seat := range s.players {
+		heard, anyone = max(heard, s.peers[seat].heard), anyone || s.present(seat)
+	}
+	if !anyone { // it may be the referee who is cut off
+		if s.clock.awake-heard >= s.config.Timeout {
+			s.abandon(s.seats, s.config.Timeout)
+		}
+		return
+	}
+	for seat := range s.players {
+		p, given := &s.peers[seat], s.record.given[seat].len()
+		needed := given <= s.record.rows.len() && (s.started || !p.met)
+		if !s.record.live(seat) || !needed && s.present(seat) {
+			continue
+		}
+		if p.debt += passed; needed && p.debt >= s.config.Timeout {
+			s.drop(seat, given)
+		}
+	}
+}
+
+// wait is the time-out of every member but the referee.
+func (s *Session[S]) wait() {
+	since, limit := s.progressed, patience*s.config.Timeout
+	if s.refereed() {
+		since = s.peers[s.referee].heard
+	} else if s.seated() {
+		limit = s.config.Timeout
+	}
+	if s.finished || s.clock.awake-since < limit {
+		return
+	}
+	for m := range s.judges.All() {
+		if p := &s.peers[m]; p.disputed > p.agreed { // it stopped before its audit got through
+			s.desynced(m, min(p.disputed-1, s.timeline.sealed()))
+		}
+	}
+	s.abandon(s.waiting(), limit)
+}
+
+func (s *Session[S]) abandon(waiting Set, waited time.Duration) {
+	hint := ""
+	for m := range waiting.All() {
+		if p := &s.peers[m]; !p.met && p.version != 0 {
+			hint = fmt.Sprintf("; member %d seems to use version %d of the protocol, not %d, so give both the same build", m, p.version, wire.Version)
+		}
+	}
+	s.stop(fmt.Errorf("%w at frame %d, after waiting %v for members %v%s", ErrAbandoned, s.timeline.sealed(), waited, slices.Collect(waiting.All()), hint))
+}
