@@ -13,7 +13,8 @@ const module = "github.com/tickproof/tickproof/"
 
 // layers run from the top down. A folder may import only itself and those after it.
 var layers = []string{
-	"cmd", "examples", "cli", "host", "games", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits", "internal/felts", "terms", "internal/digest",
+	"cmd", "examples", "cli", "host", "games", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits",
+	"internal/translate", "internal/subset", "internal/cairosrc", "internal/felts", "terms", "internal/digest",
 	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/sqlitefile",
 }
 
