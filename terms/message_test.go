@@ -68,6 +68,22 @@ func TestMessagesAreSNIP12(t *testing.T) {
 	}
 }
 
+func TestNetworkMessagesAreSNIP12(t *testing.T) {
+	match, signer := terms.MatchID{Game: terms.NewFelt(0xa), Instance: terms.NewFelt(0xb)}, first.Public().Felt
+	for _, message := range []terms.Message{
+		terms.ChallengeMessage(chain, terms.NewFelt(7), hashOf(bn254Order)), terms.NetplayMessage(chain, match, hashOf(bn254Order)),
+	} {
+		require.Equal(t, walletHash(t, must(json.Marshal(message)), signer), message.Hash(signer))
+	}
+}
+
+func TestANetplaySeedFollowsFromTheKeyAndTheChain(t *testing.T) {
+	seed := first.NetplaySeed(chain)
+	require.Equal(t, seed, must(terms.ParsePrivateKey(first.Export())).NetplaySeed(chain))
+	require.NotEqual(t, seed, first.NetplaySeed(terms.NewFelt(1)))
+	require.NotEqual(t, seed, terms.NewPrivateKey().NetplaySeed(chain))
+}
+
 func TestTranscriptMessageHasEveryBitOfTheHash(t *testing.T) {
 	seen := map[terms.Felt]bool{}
 	hashes := []terms.Hash{{}, hashOf(starkPrime), hashOf(bn254Order)}

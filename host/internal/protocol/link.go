@@ -27,15 +27,15 @@ func ParseLink(text string) (Link, error) {
 	const want = "want the whole link that the host gave, http://HOST/play/#ROOM.TICKET"
 	u, err := url.Parse(strings.Trim(text, "\ufeff \t\r\n"))
 	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Hostname() == "" || u.User != nil {
-		return Link{}, errors.New("not a link: " + want)
+		return Link{}, errors.New(want)
 	}
 	path, isPage := strings.CutSuffix(strings.TrimSuffix(u.Path, "/"), "/play")
 	if !isPage {
-		return Link{}, errors.New("the link is not to a play page: " + want)
+		return Link{}, errors.New("it is not to a play page; " + want)
 	}
 	room, ticket, _ := strings.Cut(u.Fragment, ".")
 	if !word.MatchString(room) || !word.MatchString(ticket) {
-		return Link{}, errors.New("the link has no room and ticket after its #: " + want)
+		return Link{}, errors.New("it has no room and ticket after a #; " + want)
 	}
 	base := url.URL{Scheme: u.Scheme, Host: u.Host, Path: strings.TrimRight(path, "/")}
 	return Link{base.String(), room, ticket}, nil
