@@ -31,6 +31,7 @@ var (
 var (
 	ErrWrongMode = errors.New("the message is for the other mode of game, proved or on chain")
 
+	ErrNoSecret  = errors.New("the secret is not on the ledger: give every secret, or ask for them")
 	ErrNotBegun  = errors.New("the round has not begun")
 	ErrStepped   = errors.New("the turn has already run")
 	ErrWrongTurn = errors.New("the turn has not come yet")

@@ -41,7 +41,7 @@ type TurnLedger interface {
 	Transcript(ctx context.Context, match terms.MatchID, round int, game world.Definition, setup json.RawMessage) (*sim.Transcript, error)
 }
 
-// A Turn is where a match on chain stands. Until its round has begun, only Match and Round are set.
+// A Turn is where a match on chain stands. Unless it is Begun, it has no Due and nobody is Waiting.
 type Turn struct {
 	terms.Turn
 	Begun   bool   `json:"begun"` // the match is being played, and its current round has begun
@@ -73,7 +73,7 @@ func NewOpening(game world.Definition, t terms.Terms, round int, setup json.RawM
 	return Opening{t.ID(), round, secrets, machine.Values(), machine.Setup()}, nil
 }
 
-// boot returns a round at tick 0, or [terms.ErrWrongStart] if the setup is not the agreed one.
+// boot returns a round at tick 0, or [terms.ErrOtherStart] if the setup is not the agreed one.
 func boot(game world.Definition, t terms.Terms, round int, setup json.RawMessage, seed uint32) (world.Machine, error) {
 	if round < 0 || round >= len(t.Starts) {
 		return nil, fmt.Errorf("round %d is outside 0..%d: %w", round, len(t.Starts)-1, ErrWrongRound)
@@ -87,7 +87,7 @@ func boot(game world.Definition, t terms.Terms, round int, setup json.RawMessage
 		return nil, fmt.Errorf("round %d: %w", round, err)
 	}
 	if start, err := terms.StateHash(description, machine.Values()); err != nil || start != t.Starts[round] {
-		return nil, fmt.Errorf("round %d: %w: give the setup that the players agreed on", round, terms.ErrWrongStart)
+		return nil, fmt.Errorf("round %d: %w: give the setup that the players agreed on", round, terms.ErrOtherStart)
 	}
 	return machine, nil
 }

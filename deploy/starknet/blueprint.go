@@ -1,6 +1,7 @@
 package starknet
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 
@@ -25,8 +26,10 @@ type contract struct {
 // A blueprint is all of a game's contracts. It follows from the registration alone, so it is the
 // same for every account and on every chain.
 type blueprint struct {
-	deployer, verifier, game contract
-	components, systems      []contract
+	deployer, game      contract
+	helper              contract // the verifier, or on chain the middleware
+	components, systems []contract
+	onChain             bool
 }
 
 func newContract(name string, c *class.Class, salt terms.Felt, constructor []terms.Felt) contract {
@@ -36,7 +39,17 @@ func newContract(name string, c *class.Class, salt terms.Felt, constructor []ter
 
 // draw works out the contracts of a valid registration.
 func draw(r deploy.Registration) (b blueprint, err error) {
-	if b.deployer, b.verifier, err = drawCommon(); err != nil {
+	if r.OnChain() {
+		if b, err = drawOnChain(r); err != nil {
+			return b, offChain(r, err)
+		}
+		return b, nil
+	}
+	if b.deployer, b.helper, err = drawCommon(r); err != nil {
+		return b, err
+	}
+	standIn, err := class.System()
+	if err != nil {
 		return b, err
 	}
 	for _, t := range r.Description.Components {
@@ -47,7 +60,7 @@ func draw(r deploy.Registration) (b blueprint, err error) {
 		b.components = append(b.components, newContract(t.Name, c, terms.Felt{}, nil))
 	}
 	for _, system := range r.Description.Systems {
-		c, err := drawSystem(system, b.components)
+		c, err := drawSystem(system, standIn, b.components)
 		if err != nil {
 			return b, err
 		}
@@ -63,24 +76,24 @@ func draw(r deploy.Registration) (b blueprint, err error) {
 	return b, nil
 }
 
-// drawCommon returns the contracts that every game shares.
-func drawCommon() (deployer, verifier contract, err error) {
-	deployerClass, err := class.Deployer()
-	if err != nil {
-		return deployer, verifier, err
+// drawCommon returns the contracts that every game of a registration's mode shares.
+func drawCommon(r deploy.Registration) (deployer, helper contract, err error) {
+	name, helperClass := "verifier", class.Verifier
+	if r.OnChain() {
+		name, helperClass = "middleware", class.Middleware
 	}
-	verifierClass, err := class.Verifier()
+	d, err := class.Deployer()
 	if err != nil {
-		return deployer, verifier, err
+		return deployer, helper, err
 	}
-	return newContract("deployer", deployerClass, terms.Felt{}, nil), newContract("verifier", verifierClass, terms.Felt{}, nil), nil
+	h, err := helperClass()
+	if err != nil {
+		return deployer, helper, err
+	}
+	return newContract("deployer", d, terms.Felt{}, nil), newContract(name, h, terms.Felt{}, nil), nil
 }
 
-func drawSystem(system world.System, components []contract) (contract, error) {
-	c, err := class.System()
-	if err != nil {
-		return contract{}, err
-	}
+func drawSystem(system world.System, c *class.Class, components []contract) (contract, error) {
 	var needs []terms.Felt
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(slices.Concat(system.Reads, system.Writes)))) {
 		at := slices.IndexFunc(components, func(c contract) bool { return c.Name == name })
@@ -92,30 +105,39 @@ func drawSystem(system world.System, components []contract) (contract, error) {
 	return newContract(system.Name, c, abi.Selector(system.Name), abi.System(needs)), nil
 }
 
-func drawGame(r deploy.Registration, components, systems, described []terms.Felt) (game contract, layout abi.Layout, err error) {
-	c, err := class.Game()
+// drawGame returns a game's own contract, and what a client must know of it.
+func drawGame(r deploy.Registration, components, systems, described []terms.Felt) (contract, *game, error) {
+	deployer, helper, err := drawCommon(r)
 	if err != nil {
-		return game, layout, err
+		return contract{}, nil, err
 	}
-	deployer, verifier, err := drawCommon()
-	if err != nil {
-		return game, layout, err
+	g := &game{Game: r.Game(), key: r.Key, wiring: abi.Wiring{Components: components, Systems: systems, Helper: helper.Address}}
+	if g.wiring.Key, err = g.Key.Felt(); err != nil {
+		return contract{}, nil, err
 	}
-	key, err := r.Key.Hash().Felt()
-	if err != nil {
-		return game, layout, err
-	}
-	if layout, err = abi.NewLayout(r.Description, components); err != nil {
-		return game, layout, err
-	}
-	wiring := abi.Wiring{Components: components, Systems: systems, Key: key, Verifier: verifier.Address}
-	constructor := abi.Game(wiring, r.Description, layout, described)
+	c, constructor, err := g.construct(described)
 	if len(constructor) > maxConstructor {
-		return game, layout, fmt.Errorf("its description takes %d felts, but a transaction holds %d; make its state smaller", len(constructor), maxConstructor)
+		err = errors.Join(err, fmt.Errorf("its description takes %d felts, but a transaction holds %d; make its state smaller", len(constructor), maxConstructor))
 	}
-	game = newContract(r.Description.Name, c, terms.Felt{}, constructor)
-	game.call = node.Call{To: deployer.Address, Function: "deploy", Data: abi.Deploy(c.Hash, constructor)}
-	return game, layout, nil
+	if err != nil {
+		return contract{}, nil, err
+	}
+	drawn := newContract(r.Description.Name, c, terms.Felt{}, constructor)
+	drawn.call = node.Call{To: deployer.Address, Function: "deploy", Data: abi.Deploy(c.Hash, constructor)}
+	return drawn, g, nil
+}
+
+// construct lays a game out, and returns its class and its constructor's arguments.
+func (g *game) construct(described []terms.Felt) (*class.Class, []terms.Felt, error) {
+	var layoutErr, rulesErr error
+	g.layout, layoutErr = abi.NewLayout(g.Description, g.wiring.Components)
+	if !g.OnChain() {
+		c, err := class.Game()
+		return c, abi.Game(g.wiring, g.Description, g.layout, described), errors.Join(err, layoutErr)
+	}
+	g.rules, rulesErr = abi.NewRules(g.Description, g.Schedule, g.wiring)
+	c, err := class.TurnGame()
+	return c, abi.TurnGame(g.wiring, g.Description, g.rules, described), errors.Join(err, rulesErr, layoutErr)
 }
 
 func addresses(contracts []contract) (list []terms.Felt) {
@@ -133,5 +155,11 @@ func (b blueprint) deployment() Deployment {
 		}
 		return listed
 	}
-	return Deployment{Game: b.game.Contract, Verifier: b.verifier.Contract, Components: list(b.components), Systems: list(b.systems)}
+	d := Deployment{Game: b.game.Contract, Components: list(b.components), Systems: list(b.systems)}
+	if b.onChain {
+		d.Middleware = b.helper.Contract
+	} else {
+		d.Verifier = b.helper.Contract
+	}
+	return d
 }

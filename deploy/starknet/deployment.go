@@ -25,7 +25,8 @@ type Contract struct {
 // A Deployment is a game's contracts. All but the game's own may be shared with other games.
 type Deployment struct {
 	Game       Contract   `json:"game"`
-	Verifier   Contract   `json:"verifier"`
+	Verifier   Contract   `json:"verifier,omitzero"`   // of a proved game
+	Middleware Contract   `json:"middleware,omitzero"` // of a game on chain
 	Components []Contract `json:"components"`
 	Systems    []Contract `json:"systems"`
 	Block      uint64     `json:"block"` // in which the game was deployed; 0 in a plan
@@ -99,6 +100,9 @@ func (l *Ledger) accept(r deploy.Registration) (blueprint, error) {
 	if err := r.Validate(); err != nil {
 		return blueprint{}, err
 	}
+	if r.OnChain() {
+		return draw(r)
+	}
 	if _, err := r.Key.MarshalBinary(); err != nil {
 		return blueprint{}, fmt.Errorf("%w: %w", deploy.ErrInvalidGame, err)
 	}
@@ -149,7 +153,7 @@ func (l *Ledger) missing(ctx context.Context, b blueprint) (steps []step, err er
 	if l.sender == nil {
 		return nil, ErrNoAccount
 	}
-	shared, err := l.absent(ctx, slices.Concat([]contract{b.verifier, b.deployer}, b.components, b.systems)...)
+	shared, err := l.absent(ctx, slices.Concat([]contract{b.helper, b.deployer}, b.components, b.systems)...)
 	if err != nil {
 		return nil, err
 	}

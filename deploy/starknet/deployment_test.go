@@ -96,7 +96,7 @@ func (s *site) construct(change func(*abi.Wiring)) (terms.Felt, error) {
 	s.NoError(err)
 	wiring := abi.Wiring{
 		Components: addressesOf(s.deployment.Components), Systems: addressesOf(s.deployment.Systems),
-		Key: key, Verifier: s.deployment.Verifier.Address,
+		Key: key, Helper: s.deployment.Verifier.Address,
 	}
 	layout := s.layout()
 	if change(&wiring); len(wiring.Components) == len(s.deployment.Components) {
@@ -127,7 +127,7 @@ func TestAGameWhoseSystemLacksAComponentIsRefused(t *testing.T) {
 
 func TestAGameWithoutItsContractsIsRefused(t *testing.T) {
 	s := dashSite(t, devnet.Shared(t).URL)
-	_, err := s.construct(func(w *abi.Wiring) { w.Verifier = terms.RandomFelt() })
+	_, err := s.construct(func(w *abi.Wiring) { w.Helper = terms.RandomFelt() })
 	s.reverts("a contract is not deployed", err)
 	_, err = s.construct(func(w *abi.Wiring) { w.Components = append(w.Components, terms.RandomFelt()) })
 	s.reverts("a contract is not deployed", err)
@@ -137,7 +137,7 @@ func TestAnImpostorIsNoGame(t *testing.T) {
 	s := dashSite(t, devnet.Shared(t).URL)
 	_, before := s.events(s.ledger, "")
 	for what, change := range map[string]func(*abi.Wiring){
-		"another verifier": func(w *abi.Wiring) { w.Verifier = s.accounts[1].Address },
+		"another verifier": func(w *abi.Wiring) { w.Helper = s.accounts[1].Address },
 		"another key":      func(w *abi.Wiring) { w.Key = terms.RandomFelt() },
 	} {
 		address, err := s.construct(change)

@@ -109,7 +109,7 @@ func (l *Ledger) read(ctx context.Context, raw node.Event, stamped *node.Block) 
 	g, problem := l.game(ctx, raw.From)
 	switch {
 	case problem == nil:
-		event, problem = abi.Emitter{Game: g.Game, Layout: g.layout}.Read(raw.Keys, raw.Data)
+		event, problem = g.emitter().Read(raw.Keys, raw.Data)
 	case errors.Is(problem, node.ErrNoContract):
 		return event, fmt.Errorf("the node lacks contract %v, which emitted an event: %w", raw.From, deploy.ErrBehind)
 	case !errors.Is(problem, deploy.ErrUnknownGame):

@@ -17,13 +17,18 @@ import (
 // A game is a contract that has proved to be what its description says.
 type game struct {
 	deploy.Game
-	key    *circuits.VerifyingKey
-	wiring abi.Wiring // its Block may be undone by a reorg
+	key    *circuits.VerifyingKey // nil on chain
+	wiring abi.Wiring
 	layout abi.Layout
+	rules  abi.Rules // only on chain
 }
 
-// Game implements [deploy.Ledger]. A contract is a game only if it has the game class and our
-// verifier, and was constructed as its description says.
+func (g *game) emitter() abi.Emitter {
+	return abi.Emitter{Game: g.Game, Layout: g.layout, Rules: g.rules}
+}
+
+// Game implements [deploy.Ledger]. A contract is a game only if it has one of the two game classes,
+// with our verifier or middleware, and was constructed as its description says.
 func (l *Ledger) Game(ctx context.Context, address terms.Felt) (deploy.Game, error) {
 	g, err := l.standingGame(ctx, address)
 	if err != nil {
@@ -38,11 +43,11 @@ func (l *Ledger) VerifyingKey(ctx context.Context, address terms.Felt) (*circuit
 	if err != nil {
 		return nil, err
 	}
-	return g.key, nil
+	return g.key, g.assertProved()
 }
 
 // CheckGame implements [deploy.Ledger]. It compares the component contracts too, as a false one
-// could refuse every write and so stop a round from settling.
+// could refuse every write and so stop a round from settling; and those of the systems, which on chain are the rules.
 func (l *Ledger) CheckGame(ctx context.Context, address terms.Felt, r deploy.Registration) error {
 	if err := r.Validate(); err != nil {
 		return err
@@ -112,13 +117,14 @@ func (l *Ledger) game(ctx context.Context, address terms.Felt) (*game, error) {
 // examine trusts nothing that a contract says. Even one of the game class may have taken that
 // class later, with storage and events of its own making.
 func (l *Ledger) examine(ctx context.Context, address terms.Felt) (*game, error) {
-	ours, err := class.Game()
-	if err != nil {
+	proved, provedErr := class.Game()
+	onChain, onChainErr := class.TurnGame()
+	if err := errors.Join(provedErr, onChainErr); err != nil {
 		return nil, err
 	}
 	if hash, err := l.classOf(ctx, address); err != nil {
 		return nil, err
-	} else if hash != ours.Hash {
+	} else if hash != proved.Hash && hash != onChain.Hash {
 		return nil, stranger{errors.New("the contract there has another class than this release's games")}
 	}
 	wiring, err := l.wiring(ctx, address)
@@ -183,12 +189,14 @@ func authenticate(address terms.Felt, wiring abi.Wiring, described []terms.Felt)
 	if err != nil {
 		return nil, err
 	}
-	contract, layout, err := drawGame(r, wiring.Components, wiring.Systems, described)
+	contract, g, err := drawGame(r, wiring.Components, wiring.Systems, described)
 	if err != nil {
 		return nil, err
 	}
-	if contract.Address != address {
+	if contract.Address != address && r.OnChain() {
+		return nil, errors.New("the contract was constructed with another middleware, shape or rules")
+	} else if contract.Address != address {
 		return nil, errors.New("the contract was constructed with another verifier, key or shape")
 	}
-	return &game{r.Game(), r.Key, wiring, layout}, nil
+	return g, nil
 }

@@ -17,8 +17,10 @@ import (
 func TestEveryRefusalOfTheContractHasItsError(t *testing.T) {
 	source, err := os.ReadFile("../contracts/world/src/errors.cairo")
 	require.NoError(t, err)
+	onChain, err := os.ReadFile("../contracts/turns/src/errors.cairo")
+	require.NoError(t, err)
 	var reasons []string
-	for _, found := range regexp.MustCompile(`= '(.*)';`).FindAllStringSubmatch(string(source), -1) {
+	for _, found := range regexp.MustCompile(`= '(.*)';`).FindAllStringSubmatch(string(source)+string(onChain), -1) {
 		reasons = append(reasons, found[1])
 	}
 	require.ElementsMatch(t, reasons, slices.Collect(maps.Keys(refusals)))

@@ -35,11 +35,14 @@ func (l *Ledger) Match(ctx context.Context, id terms.MatchID) (deploy.Match, err
 	return view.match, nil
 }
 
-// Components implements [deploy.Ledger]. It reads the component contracts.
+// Components implements [deploy.Ledger]. It reads the component contracts, or for a game on chain its events.
 func (l *Ledger) Components(ctx context.Context, id terms.MatchID) ([]deploy.Component, error) {
 	view, err := l.view(ctx, id)
 	if err != nil || len(view.match.Rounds) == 0 {
 		return nil, err
+	}
+	if view.game.OnChain() {
+		return l.lastPosted(ctx, id)
 	}
 	var slots []abi.Slot
 	for _, slot := range view.game.layout.Slots {
@@ -73,7 +76,11 @@ type view struct {
 	block  node.Block
 	match  deploy.Match
 	joined []int
+	begun  *deploy.Posting // on chain, the current round's seed once it has begun
 }
+
+// hasBegun reports whether any round of a match on chain has.
+func (v view) hasBegun() bool { return v.begun != nil || len(v.match.Rounds) > 0 }
 
 func (l *Ledger) view(ctx context.Context, id terms.MatchID) (v view, err error) {
 	if v.game, err = l.gameOf(ctx, id); err != nil {
@@ -90,6 +97,9 @@ func (l *Ledger) view(ctx context.Context, id terms.MatchID) (v view, err error)
 	}
 	if v.match, v.joined, err = abi.ReadMatch(answer); err != nil {
 		return v, fmt.Errorf("the node's answer for instance %v: %w", id.Instance, err)
+	}
+	if v.game.OnChain() {
+		v.begun, v.match.Posting = v.match.Posting, nil
 	}
 	return v, nil
 }

@@ -46,6 +46,9 @@ func (l *Ledger) Give(ctx context.Context, reveal terms.Reveal) error {
 
 // Post implements [deploy.Ledger].
 func (l *Ledger) Post(ctx context.Context, signed terms.SignedTranscript) error {
+	if _, err := l.provedGame(ctx, signed.Match); err != nil {
+		return err
+	}
 	return l.send(ctx, signed.Match, "post", abi.Post(signed))
 }
 
@@ -64,12 +67,16 @@ func (l *Ledger) send(ctx context.Context, match terms.MatchID, function string,
 	if _, err := l.gameOf(ctx, match); err != nil {
 		return err
 	}
+	return l.sendCalls(ctx, function, node.Call{To: match.Game, Function: function, Data: calldata})
+}
+
+// sendCalls makes calls of a game or of the middleware in one transaction.
+func (l *Ledger) sendCalls(ctx context.Context, what string, calls ...node.Call) error {
 	if err := l.wake(ctx); err != nil {
 		return err
 	}
-	step := node.Step{Calls: []node.Call{{To: match.Game, Function: function, Data: calldata}}, MostGas: mostGas[function]}
-	if err := l.invoke(ctx, function, step); err != nil {
-		return fmt.Errorf("%s: %w", function, explain(err))
+	if err := l.invoke(ctx, what, node.Step{Calls: calls, MostGas: mostGas[what]}); err != nil {
+		return fmt.Errorf("%s: %w", what, explain(err))
 	}
 	return nil
 }

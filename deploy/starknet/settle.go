@@ -32,7 +32,7 @@ func (l *Ledger) Settle(ctx context.Context, s deploy.Settlement) error {
 }
 
 func (l *Ledger) settle(ctx context.Context, s deploy.Settlement) error {
-	g, err := l.gameOf(ctx, s.Match)
+	g, err := l.provedGame(ctx, s.Match)
 	if err != nil {
 		return err
 	}

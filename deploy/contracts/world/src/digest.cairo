@@ -17,6 +17,11 @@ pub fn result(posted: Span<felt252>, winner: u16, ticks: u32) -> u256 {
     compress(tree(posted), winner.into() + ticks.into() * WINNER_SIZE)
 }
 
+/// The hash of a state, given the words of its constants and of its variables.
+pub fn state(constants: Span<felt252>, variables: Span<felt252>) -> u256 {
+    compress(tree(constants), tree(variables))
+}
+
 /// A binary tree, the left half the larger. The game fixes the number of words.
 fn tree(words: Span<felt252>) -> u256 {
     match words.len() {

@@ -22,6 +22,11 @@ pub enum Change {
     Stored: Stored,
     Settled: Settled,
     Ended: Ended,
+    // Only from a game on chain.
+    Changed: Changed,
+    Began: Began,
+    Submitted: Submitted,
+    Stepped: Stepped,
 }
 
 /// Emits what `self.emit` would in the game, from outside its module.
@@ -156,4 +161,55 @@ pub struct Ended {
     /// The winner's entity, or zero.
     pub winner: u16,
     pub forfeited: Seats,
+}
+
+/// A component has these values once so many ticks have run.
+#[derive(Drop, starknet::Event)]
+pub struct Changed {
+    #[key]
+    pub instance: felt252,
+    pub time: u64,
+    pub round: u32,
+    pub ticks: u32,
+    pub component: ContractAddress,
+    pub entity: u16,
+    pub values: Span<felt252>,
+}
+
+#[derive(Drop, starknet::Event)]
+pub struct Began {
+    #[key]
+    pub instance: felt252,
+    pub time: u64,
+    pub round: u32,
+    pub seed: u32,
+    pub due: u64,
+    pub deadline: u64,
+    /// JSON, 31 bytes to a felt, on its sender's word.
+    pub setup: Span<felt252>,
+}
+
+#[derive(Drop, starknet::Event)]
+pub struct Submitted {
+    #[key]
+    pub instance: felt252,
+    pub time: u64,
+    pub round: u32,
+    pub tick: u32,
+    pub seat: u32,
+    pub values: Span<felt252>,
+    /// The seat sent none, and this is what the game's rule gave it.
+    pub missing: bool,
+}
+
+#[derive(Drop, starknet::Event)]
+pub struct Stepped {
+    #[key]
+    pub instance: felt252,
+    pub time: u64,
+    pub round: u32,
+    pub tick: u32,
+    /// The next turn's, or zero if the round is over.
+    pub due: u64,
+    pub deadline: u64,
 }

@@ -1,28 +1,22 @@
 /// One game and all its matches. It has no owner, and cannot be upgraded.
 #[starknet::contract]
 pub mod Game {
-    use core::num::traits::Zero;
     use starknet::storage::{
         Map, MutableVecTrait, StorageMapReadAccess, StoragePathEntry, StoragePointerReadAccess,
         StoragePointerWriteAccess, Vec, VecTrait,
     };
-    use starknet::syscalls::get_class_hash_at_syscall;
-    use starknet::{
-        ContractAddress, SyscallResultTrait, get_block_number, get_block_timestamp,
-        get_contract_address,
-    };
+    use starknet::{ContractAddress, get_block_number};
     use tickproof::results::{IResults, Outcome};
-    use tickproof::system::{ISystemDispatcher, ISystemDispatcherTrait};
     use tickproof::verifier::{Batch, IVerifierDispatcher, IVerifierDispatcherTrait};
-    use crate::events::{Change, Described, Registered, Spawned, emit};
+    use crate::events::Change;
     use crate::instance::{Instance, Match, MatchTrait, load};
     use crate::interface::{Claim, IGame, Kind, Shape, Wiring};
     use crate::messages::Signature;
     use crate::records::Round;
     use crate::rounds::Agreement;
-    use crate::terms::{Terms, instance_id, validate};
+    use crate::terms::{Terms, instance_id};
     use crate::view::Snapshot;
-    use crate::{chain, digest, errors, opening, posted, rounds, secrets, view};
+    use crate::{chain, digest, errors, opening, posted, registration, rounds, secrets, view};
 
     #[storage]
     struct Storage {
@@ -45,9 +39,6 @@ pub mod Game {
         Tickproof: Change,
     }
 
-    /// An event holds 300 felts, and one of them is the length.
-    const PART: u32 = 299;
-
     /// Requires that every system finds all its components in the list, and that those and the
     /// verifier are deployed.
     /// Emits `Described` for each part of the description, then `Registered`.
@@ -59,18 +50,14 @@ pub mod Game {
         key_hash: felt252,
         verifier: ContractAddress,
         shape: Shape,
-        mut description: Span<felt252>,
+        description: Span<felt252>,
     ) {
-        for address in systems {
-            let system = ISystemDispatcher { contract_address: *address };
-            assert(system.is_safe(components), errors::UNSAFE_SYSTEM);
-            self.systems.push(*address);
-        }
-        // Otherwise anyone could take a game's address with a contract that cannot settle.
-        assert_deployed(verifier);
+        registration::assert_wired(components, systems, verifier);
         for address in components {
-            assert_deployed(*address);
             self.components.push(*address);
+        }
+        for address in systems {
+            self.systems.push(*address);
         }
         for kind in shape.npcs {
             self.npcs.push(*kind);
@@ -82,18 +69,7 @@ pub mod Game {
         self.wins.write(shape.wins);
         self.layout_hash.write(shape.layout_hash);
         self.block.write(get_block_number());
-
-        while !description.is_empty() {
-            let size = core::cmp::min(description.len(), PART);
-            emit(Change::Described(Described { part: description.slice(0, size) }));
-            description = description.slice(size, description.len() - size);
-        }
-        emit(Change::Registered(Registered { time: get_block_timestamp(), key_hash }));
-    }
-
-    fn assert_deployed(address: ContractAddress) {
-        let class = get_class_hash_at_syscall(address).unwrap_syscall();
-        assert(class.is_non_zero(), errors::NOT_DEPLOYED);
+        registration::announce(description, key_hash);
     }
 
     #[abi(embed_v0)]
@@ -101,22 +77,14 @@ pub mod Game {
         fn open(ref self: ContractState, terms: Terms) -> felt252 {
             let instance = instance_id(@terms);
             let store = self.instances.entry(instance);
-            if store.limits.read().seats != 0 {
-                return instance;
-            }
-            let players = terms.seats.len();
-            validate(terms);
-            assert(terms.game == get_contract_address(), errors::OTHER_GAME);
-            assert(terms.key_hash == self.key_hash.read(), errors::WRONG_KEY);
-            assert(self.min_players.read() <= players, errors::SEAT_COUNT);
-            assert(players <= self.seats.read(), errors::SEAT_COUNT);
-            opening::open(instance, store, terms);
-
-            let time = get_block_timestamp();
-            emit(Change::Spawned(Spawned { instance, time, kind: 0, first: 1, count: players }));
-            for i in 0..self.npcs.len() {
-                let Kind { kind, first, count } = self.npcs[i].read();
-                emit(Change::Spawned(Spawned { instance, time, kind, first, count }));
+            if store.limits.read().seats == 0 {
+                let (least, most) = (self.min_players.read(), self.seats.read());
+                opening::assert_fit(terms, self.key_hash.read(), least, most);
+                opening::open(instance, store, terms);
+                opening::spawn(instance, Kind { kind: 0, first: 1, count: terms.seats.len() });
+                for i in 0..self.npcs.len() {
+                    opening::spawn(instance, self.npcs[i].read());
+                }
             }
             instance
         }

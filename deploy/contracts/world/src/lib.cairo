@@ -1,19 +1,20 @@
-//! The game, system and deployer contracts. Start at `game`.
-mod bits;
+//! The game, system and deployer contracts. Start at `game`. Games on chain share what is public.
+pub mod bits;
 mod chain;
 mod deployer;
-mod digest;
-mod errors;
-mod events;
+pub mod digest;
+pub mod errors;
+pub mod events;
 mod game;
-mod instance;
-mod interface;
-mod messages;
-mod opening;
+pub mod instance;
+pub mod interface;
+pub mod messages;
+pub mod opening;
 mod posted;
-mod records;
-mod rounds;
-mod secrets;
+pub mod records;
+pub mod registration;
+pub mod rounds;
+pub mod secrets;
 mod system;
-mod terms;
-mod view;
+pub mod terms;
+pub mod view;

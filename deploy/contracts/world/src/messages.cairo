@@ -21,6 +21,9 @@ const ASK: felt252 = selector!(
 const TRANSCRIPT: felt252 = selector!(
     "\"Transcript\"(\"game\":\"ContractAddress\",\"instance\":\"felt\",\"round\":\"u128\",\"seed\":\"u128\",\"transcript\":\"u256\")\"u256\"(\"low\":\"u128\",\"high\":\"u128\")",
 );
+const INPUT: felt252 = selector!(
+    "\"Input\"(\"game\":\"ContractAddress\",\"instance\":\"felt\",\"round\":\"u128\",\"tick\":\"u128\",\"values\":\"i128*\")",
+);
 const U256: felt252 = selector!("\"u256\"(\"low\":\"u128\",\"high\":\"u128\")");
 
 /// ECDSA on the Stark curve. Two zeros stand for a missing signature.
@@ -34,7 +37,7 @@ pub fn is_missing(signature: Signature) -> bool {
     signature.r == 0 && signature.s == 0
 }
 
-/// A message of this game on this chain.
+/// A message of one game on this chain.
 #[derive(Copy, Drop)]
 pub struct Message {
     domain: felt252,
@@ -58,12 +61,30 @@ pub fn transcript(instance: felt252, round: u32, seed: u32, transcript: u256) ->
     message(TRANSCRIPT, instance, [round.into(), seed.into(), hash].span())
 }
 
+/// The middleware checks this one, so it names the game.
+pub fn input(
+    game: ContractAddress, instance: felt252, round: u32, tick: u32, values: Span<felt252>,
+) -> Message {
+    let members = [round.into(), tick.into(), poseidon_hash_span(values)].span();
+    compose(get_execution_info().tx_info.chain_id, INPUT, game, instance, members)
+}
+
 fn message(type_hash: felt252, instance: felt252, members: Span<felt252>) -> Message {
     let execution = get_execution_info();
-    let mut body = array![type_hash, execution.contract_address.into(), instance];
+    compose(execution.tx_info.chain_id, type_hash, execution.contract_address, instance, members)
+}
+
+fn compose(
+    chain: felt252,
+    type_hash: felt252,
+    game: ContractAddress,
+    instance: felt252,
+    members: Span<felt252>,
+) -> Message {
+    let mut body = array![type_hash, game.into(), instance];
     body.append_span(members);
     Message {
-        domain: poseidon_hash_span([DOMAIN, 'tickproof', 1, execution.tx_info.chain_id, 1].span()),
+        domain: poseidon_hash_span([DOMAIN, 'tickproof', 1, chain, 1].span()),
         body: poseidon_hash_span(body.span()),
     }
 }

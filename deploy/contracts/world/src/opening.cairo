@@ -1,17 +1,26 @@
 //! Opening a match, and taking its seats.
 use core::num::traits::Zero;
-use starknet::get_block_timestamp;
 use starknet::storage::{
     Mutable, StorageMapReadAccess, StorageMapWriteAccess, StoragePath, StoragePointerReadAccess,
     StoragePointerWriteAccess,
 };
+use starknet::{get_block_timestamp, get_contract_address};
 use tickproof::results::Status;
-use crate::events::{Change, Joined, Opened, emit};
+use crate::events::{Change, Joined, Opened, Spawned, emit};
 use crate::instance::{Instance, Match, MatchTrait};
+use crate::interface::Kind;
 use crate::messages::{MessageTrait, Signature};
 use crate::records::{Limits, State};
-use crate::terms::Terms;
+use crate::terms::{Terms, validate};
 use crate::{bits, errors, messages};
+
+/// Requires valid terms for this game, which has this key and takes so many players.
+pub fn assert_fit(terms: Terms, key_hash: felt252, least: u32, most: u32) {
+    validate(terms);
+    assert(terms.game == get_contract_address(), errors::OTHER_GAME);
+    assert(terms.key_hash == key_hash, errors::WRONG_KEY);
+    assert(least <= terms.seats.len() && terms.seats.len() <= most, errors::SEAT_COUNT);
+}
 
 /// Stores terms that are valid for the game.
 pub fn open(instance: felt252, store: StoragePath<Mutable<Instance>>, terms: Terms) {
@@ -41,6 +50,11 @@ pub fn open(instance: felt252, store: StoragePath<Mutable<Instance>>, terms: Ter
         store.starts.write(round, *starts[round]);
     }
     emit(Change::Opened(Opened { instance, time, terms }));
+}
+
+pub fn spawn(instance: felt252, entities: Kind) {
+    let (Kind { kind, first, count }, time) = (entities, get_block_timestamp());
+    emit(Change::Spawned(Spawned { instance, time, kind, first, count }));
 }
 
 pub fn join(

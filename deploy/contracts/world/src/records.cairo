@@ -24,7 +24,7 @@ pub struct State {
     pub deadline: u64,
     /// Zero unless the current round's secrets were asked for.
     pub secrets_due: u64,
-    /// Whether the current round's transcript hash is fixed.
+    /// Whether the current round's transcript hash is fixed; on chain, whether it has begun.
     pub posted: bool,
     pub joined: Seats,
     /// The seats whose secret for the current round is stored.

@@ -25,6 +25,8 @@ type group struct {
 var groups = []group{
 	project("verifier", "verifier::contract::Verifier", "deploy/contracts/verifier", embedded),
 	project("game", "world::game::Game", "deploy/contracts/world", embedded),
+	project("turns", "turns::game::TurnGame", "deploy/contracts/turns", embedded),
+	project("middleware", "turns::middleware::Middleware", "deploy/contracts/turns", embedded),
 	project("system", "world::system::System", "deploy/contracts/world", embedded),
 	project("deployer", "world::deployer::Deployer", "deploy/contracts/world", embedded),
 	project("prize", "prize::Prize", "examples/prize", testdata),

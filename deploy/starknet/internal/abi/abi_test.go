@@ -147,7 +147,7 @@ func FuzzAnswers(f *testing.F) {
 	r := dash(f)
 	layout, err := layOut(r.Description)
 	require.NoError(f, err)
-	emitter := Emitter{r.Game(), layout}
+	emitter := Emitter{Game: r.Game(), Layout: layout}
 	f.Add([]byte{5, 0, 1, 1, 2, 6, 3})
 	f.Add([]byte{1, 2, 1, 3, 0, 0, 1, 4, 0, 9, 9, 9, 9, 7, 2, 0, 1, 9, 0, 0, 1, 1, 1, 8, 1, 5, 0, 3, 1, 0, 1, 3, 1, 9})
 	f.Fuzz(func(t *testing.T, data []byte) {

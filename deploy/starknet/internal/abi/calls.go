@@ -59,10 +59,7 @@ func Post(s terms.SignedTranscript) []terms.Felt {
 	w := writer{s.Match.Instance}
 	w.count(s.Round)
 	w.hash(s.Transcript)
-	w.count(len(s.Secrets))
-	for _, secret := range s.Secrets {
-		w.felt(secret.Felt)
-	}
+	w.secrets(s.Secrets)
 	w.count(len(s.Players))
 	for _, signature := range s.Players {
 		w.signature(signature)

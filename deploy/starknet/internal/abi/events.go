@@ -30,6 +30,7 @@ var (
 type Emitter struct {
 	Game   deploy.Game
 	Layout Layout
+	Rules  Rules // of a game on chain
 }
 
 // Read returns an event's instance, time and change. `Described` has no change, as `Registered` stands for it.
@@ -80,6 +81,10 @@ var changes = map[terms.Felt]func(Emitter, *reader) deploy.Change{
 	Selector("Ended"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Ended{Status: r.status(), Winner: r.winner(terms.MaxSeats), Forfeited: r.seats()}
 	},
+	Selector("Changed"):   Emitter.changed,
+	Selector("Began"):     began,
+	Selector("Submitted"): submitted,
+	Selector("Stepped"):   stepped,
 }
 
 func (e Emitter) spawned(r *reader) deploy.Change {

@@ -1,5 +1,5 @@
 // Package abi turns the ledger's types into the game contract's calldata, and its answers and
-// events back. It does no I/O. deploy/contracts/world has the Cairo that each function mirrors.
+// events back. It does no I/O. deploy/contracts/world and turns have the Cairo that each function mirrors.
 package abi
 
 import (
@@ -38,6 +38,21 @@ func (w *writer) hash(h terms.Hash) { w.felt(h.Split()) }
 func (w *writer) span(felts []terms.Felt) {
 	w.count(len(felts))
 	w.felt(felts...)
+}
+
+func (w *writer) bool(set bool) {
+	if set {
+		w.uint(1)
+	} else {
+		w.uint(0)
+	}
+}
+
+func (w *writer) secrets(secrets []terms.Secret) {
+	w.count(len(secrets))
+	for _, secret := range secrets {
+		w.felt(secret.Felt)
+	}
 }
 
 func (w *writer) signature(s terms.Signature) { w.felt(s.R, s.S) }

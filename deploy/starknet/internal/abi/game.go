@@ -21,8 +21,8 @@ type Wiring struct {
 	Components []terms.Felt // in the order of the description
 	Systems    []terms.Felt
 	Key        terms.Felt
-	Verifier   terms.Felt
-	Block      uint64 // of its deployment
+	Helper     terms.Felt // the verifier, or on chain the middleware
+	Block      uint64     // of its deployment
 }
 
 // ReadWiring reads what `wiring` answers.
@@ -46,12 +46,20 @@ func Deploy(class terms.Felt, constructor []terms.Felt) []terms.Felt {
 	return w
 }
 
-// Game returns the arguments of a game contract's constructor.
+// Game returns the arguments of a proved game's constructor.
 func Game(wiring Wiring, game *world.Description, layout Layout, described []terms.Felt) []terms.Felt {
-	var w, posted writer
+	w, posted := constructor(wiring, game), writer{}
+	layout.write(&posted)
+	w.felt(poseidon(posted))
+	w.span(described)
+	return w
+}
+
+// constructor returns the arguments that every game's begins with.
+func constructor(wiring Wiring, game *world.Description) (w writer) {
 	w.span(wiring.Components)
 	w.span(wiring.Systems)
-	w.felt(wiring.Key, wiring.Verifier)
+	w.felt(wiring.Key, wiring.Helper)
 	w.count(game.MinPlayers)
 	w.count(game.Seats)
 	w.count(game.Wins)
@@ -68,9 +76,6 @@ func Game(wiring Wiring, game *world.Description, layout Layout, described []ter
 		w.count(int(game.Kinds[i].First))
 		w.count(game.Kinds[i].Count)
 	}
-	layout.write(&posted)
-	w.felt(poseidon(posted))
-	w.span(described)
 	return w
 }
 
@@ -96,15 +101,19 @@ type description struct {
 	Description  *world.Description `json:"description"`
 	Costs        map[string]int     `json:"costs"`
 	VerifyingKey []byte             `json:"verifyingKey"`
+	Schedule     *world.Schedule    `json:"schedule,omitempty"`
 }
 
 // Describe returns a registration as gzipped JSON, 31 bytes to a felt, padded with zeros.
-func Describe(r deploy.Registration) ([]terms.Felt, error) {
-	key, err := r.Key.MarshalBinary()
-	if err != nil {
-		return nil, err
+func Describe(r deploy.Registration) (_ []terms.Felt, err error) {
+	d := description{Format: descriptionFormat, Description: r.Description, Schedule: r.Schedule}
+	if !r.OnChain() {
+		d.Costs = r.Costs
+		if d.VerifyingKey, err = r.Key.MarshalBinary(); err != nil {
+			return nil, err
+		}
 	}
-	text, err := json.Marshal(description{descriptionFormat, r.Description, r.Costs, key})
+	text, err := json.Marshal(d)
 	if err := errors.Join(err, checkSize(text)); err != nil {
 		return nil, err
 	}
@@ -114,24 +123,30 @@ func Describe(r deploy.Registration) ([]terms.Felt, error) {
 	if err := errors.Join(err, compressor.Close()); err != nil {
 		return nil, err
 	}
-	var felts []terms.Felt
-	for part := range slices.Chunk(packed.Bytes(), feltBytes) {
+	return packText(packed.Bytes()), nil
+}
+
+func packText(text []byte) (felts []terms.Felt) {
+	for part := range slices.Chunk(text, feltBytes) {
 		var word terms.Hash
 		copy(word[1:], part)
 		f, _ := word.Felt() // 31 bytes always fit
 		felts = append(felts, f)
 	}
-	return felts, nil
+	return felts
+}
+
+func unpackText(felts []terms.Felt) (padded []byte) {
+	for _, f := range felts {
+		word := f.Bytes()
+		padded = append(padded, word[1:]...)
+	}
+	return padded
 }
 
 // ReadDescription reads what Describe returns, and validates it.
 func ReadDescription(felts []terms.Felt) (deploy.Registration, error) {
-	var packed bytes.Buffer
-	for _, f := range felts {
-		word := f.Bytes()
-		packed.Write(word[1:])
-	}
-	decompressor, err := gzip.NewReader(&packed)
+	decompressor, err := gzip.NewReader(bytes.NewReader(unpackText(felts)))
 	if err != nil {
 		return deploy.Registration{}, err
 	}
@@ -147,9 +162,12 @@ func ReadDescription(felts []terms.Felt) (deploy.Registration, error) {
 	} else if err != nil {
 		return deploy.Registration{}, err
 	}
-	r := deploy.Registration{Description: d.Description, Costs: d.Costs, Key: new(circuits.VerifyingKey)}
-	if err := r.Key.UnmarshalBinary(d.VerifyingKey); err != nil {
-		return deploy.Registration{}, err
+	r := deploy.Registration{Description: d.Description, Costs: d.Costs, Schedule: d.Schedule}
+	if !r.OnChain() {
+		r.Key = new(circuits.VerifyingKey)
+		if err := r.Key.UnmarshalBinary(d.VerifyingKey); err != nil {
+			return deploy.Registration{}, err
+		}
 	}
 	return r, r.Validate()
 }
