@@ -3,39 +3,194 @@ package host
 import (
 	"context"
 	"errors"
-	"net"
+	"fmt"
 	"net/http"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/gofrs/flock"
+
+	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/host/internal/protocol"
+	"github.com/tickproof/tickproof/host/internal/room"
+	"github.com/tickproof/tickproof/host/internal/settle"
+	"github.com/tickproof/tickproof/netplay/relay"
 )
 
-var errUnbuilt = errors.New("the host is not built yet")
+// ErrInUse refuses a Dir that another host has.
+var ErrInUse = errors.New("another host is using this folder: stop that one, or give this one another")
 
-// A Host keeps rooms. It is safe for concurrent use.
-type Host struct{}
+var errStopped = errors.New("the host has stopped")
 
-// New returns a host.
-func New(_ context.Context, options Options) (*Host, error) {
-	return nil, errors.Join(options.complete(), errUnbuilt)
+// A Host keeps rooms, and serves them over HTTP. It is safe for concurrent use.
+type Host struct {
+	options Options
+	games   []room.Game
+	house   *room.House
+	lock    *flock.Flock
+	routes  *http.ServeMux
+
+	creating sync.Mutex // held while a room is counted and written, and taken before mu
+	running  sync.WaitGroup
+
+	mu      sync.Mutex
+	rooms   map[string]*room.Room
+	run     context.Context // nil until Run
+	stopped bool
 }
 
-// Close releases Dir.
-func (h *Host) Close() error { return errUnbuilt }
+// New checks the games against the ledger, and takes up the rooms that an earlier host left in Dir.
+// Nothing more is sent to the ledger until [Host.Run] or [Host.Serve].
+func New(ctx context.Context, options Options) (*Host, error) {
+	if err := options.complete(); err != nil {
+		return nil, err
+	}
+	var games []room.Game
+	for i, g := range options.Games {
+		if g.Circuit == nil || g.Keys == nil {
+			return nil, fmt.Errorf("the host's game %d needs a Circuit and Keys", i)
+		}
+		if find(games, g.Circuit.Name()) >= 0 {
+			return nil, fmt.Errorf("%s: the host is given it twice", g.Circuit.Name())
+		}
+		game, err := g.register(ctx, options.Ledger)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", g.Circuit.Name(), err)
+		}
+		games = append(games, game)
+	}
+	return open(options, games)
+}
 
-// Run runs the rooms and the relay until the context ends.
-func (h *Host) Run(context.Context) error { return errUnbuilt }
+func (g Game) register(ctx context.Context, ledger deploy.Ledger) (room.Game, error) {
+	program, key := g.Circuit.Program(), g.Keys.VerifyingKey()
+	if key.Circuit() != g.Circuit.Hash() {
+		return room.Game{}, errors.New("its keys are for another circuit, or another size of chunk")
+	}
+	registration, err := deploy.NewRegistration(program, key)
+	switch {
+	case err != nil:
+	case registration.Description.Seats < protocol.MinSeats || registration.Description.MinPlayers > protocol.MaxSeats:
+		err = fmt.Errorf("a host seats %d to %d players, and the game takes none of those numbers", protocol.MinSeats, protocol.MaxSeats)
+	case g.Address.IsZero():
+		g.Address, err = ledger.Register(ctx, registration)
+	default:
+		err = ledger.CheckGame(ctx, g.Address, registration)
+	}
+	return room.Game{Rules: program.Game(), Description: registration.Description, Address: g.Address, Keys: g.Keys, ChunkBits: g.Circuit.Bits()}, err
+}
 
-// Serve is Run with an HTTP server.
-func (h *Host) Serve(context.Context, net.Listener) error { return errUnbuilt }
+func find(games []room.Game, name string) int {
+	return slices.IndexFunc(games, func(g room.Game) bool { return strings.EqualFold(g.Description.Name, name) })
+}
 
-func (h *Host) ServeHTTP(http.ResponseWriter, *http.Request) {}
+func open(o Options, games []room.Game) (*Host, error) {
+	h := &Host{options: o, games: games, rooms: map[string]*room.Room{}, house: &room.House{
+		Ledger: o.Ledger, Settler: settle.NewLocal(o.Ledger, o.Poll), Dir: o.Dir, Referee: o.Referee, Relay: relay.New(relay.Options{Rate: o.Limits.Packets}), Log: o.Log,
+		Messages: o.Limits.Messages, Visitors: o.Limits.Visitors,
+		Poll: o.Poll, Hello: o.Limits.Hello, Wait: o.Limits.Wait, Secret: o.Limits.Secret, Grace: o.Limits.Grace, Keep: o.Limits.Keep,
+	}}
+	if o.Relay != nil {
+		h.house.UDP = &protocol.UDP{Relay: o.RelayAddress, STUN: o.STUN}
+	}
+	if err := h.route(); err != nil {
+		return nil, err
+	}
+	if err := h.claim(); err != nil {
+		return nil, err
+	}
+	if err := h.restore(); err != nil {
+		return nil, errors.Join(err, h.Close())
+	}
+	return h, nil
+}
 
-// CreateRoom makes a room.
-func (h *Host) CreateRoom(context.Context, RoomSpec) (Room, error) { return Room{}, errUnbuilt }
+// claim keeps a second host out of Dir, as it could referee a round again.
+func (h *Host) claim() error {
+	if err := os.MkdirAll(h.options.Dir, 0o755); err != nil {
+		return err
+	}
+	if err := os.MkdirAll(h.house.Folder(), 0o700); err != nil {
+		return err
+	}
+	h.lock = flock.New(filepath.Join(h.house.Folder(), "lock"))
+	locked, err := h.lock.TryLock()
+	if err == nil && !locked {
+		err = fmt.Errorf("%s: %w", h.options.Dir, ErrInUse)
+	}
+	return err
+}
 
-// Room returns a room.
-func (h *Host) Room(string) (Room, error) { return Room{}, errUnbuilt }
+func (h *Host) restore() error {
+	records, err := room.Load(h.house)
+	for _, record := range records {
+		i := slices.IndexFunc(h.games, func(g room.Game) bool { return g.Address == record.Address })
+		switch {
+		case i >= 0 && record.Chain == h.options.Ledger.Chain():
+			h.rooms[record.ID] = room.Restore(h.house, h.games[i], record)
+		case record.End == nil:
+			h.options.Log.Warn("a room is left as it is, since it is of another ledger, game or key; a host that has those will take it up",
+				"room", record.ID, "game", record.Game, "address", record.Address)
+		}
+	}
+	return err
+}
 
-// Rooms returns every room.
-func (h *Host) Rooms() []Room { return nil }
+// Run runs the rooms and the relay until the context ends, and then returns nil. It ends no match:
+// the next host on the same Dir goes on with them. A host runs once.
+func (h *Host) Run(ctx context.Context) (err error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	h.mu.Lock()
+	if h.run != nil || h.stopped {
+		h.mu.Unlock()
+		return errors.New("a host runs only once: make another with New")
+	}
+	h.run = ctx
+	for id, r := range h.rooms {
+		h.start(id, r)
+	}
+	h.mu.Unlock()
 
-// CloseRoom stops play in a room.
-func (h *Host) CloseRoom(string) error { return errUnbuilt }
+	if h.options.Relay != nil {
+		err = h.house.Relay.Serve(ctx, h.options.Relay)
+	} else {
+		<-ctx.Done()
+	}
+	cancel()
+	h.stop()
+	return err
+}
+
+// start needs h.mu.
+func (h *Host) start(id string, r *room.Room) {
+	h.running.Go(func() {
+		r.Run(h.run)
+		h.mu.Lock()
+		defer h.mu.Unlock()
+		if h.run.Err() == nil {
+			delete(h.rooms, id)
+		}
+	})
+}
+
+func (h *Host) stop() {
+	h.creating.Lock()
+	h.mu.Lock()
+	h.stopped = true
+	h.mu.Unlock()
+	h.creating.Unlock()
+	for _, r := range h.list() {
+		r.Shut()
+	}
+	h.running.Wait()
+}
+
+// Close frees Dir, but closes no ledger. If Run or Serve was called, call it once that has returned.
+func (h *Host) Close() error {
+	h.stop()
+	return h.lock.Unlock()
+}

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -75,9 +76,9 @@ type Options struct {
 type Limits struct {
 	Rooms       int // that have not ended: 256
 	Connections int // that [Host.Serve] holds at once: 4,096
-	Visitors    int // sockets that have not yet shown a ticket, at once: 256
+	Visitors    int // sockets to one room that have yet to show a ticket: 32
 	Messages    int // lobby messages a second from one member, and four times as many at once: 20
-	Packets     int // game packets a second from one member's socket, and as many at once: 240
+	Packets     int // game packets a second from one member, and as many at once: 600
 
 	Hello  time.Duration // for a socket to show its ticket: 10 seconds
 	Wait   time.Duration // for a room's players to come and accept the terms: 30 minutes
@@ -91,8 +92,8 @@ func (l *Limits) complete() error {
 		return errors.New("one of the host's Options.Limits is negative; give 0 for the default")
 	}
 	*l = Limits{
-		Rooms: cmp.Or(l.Rooms, 256), Connections: cmp.Or(l.Connections, 4096), Visitors: cmp.Or(l.Visitors, 256),
-		Messages: cmp.Or(l.Messages, 20), Packets: cmp.Or(l.Packets, 240),
+		Rooms: cmp.Or(l.Rooms, 256), Connections: cmp.Or(l.Connections, 4096), Visitors: cmp.Or(l.Visitors, 32),
+		Messages: cmp.Or(l.Messages, 20), Packets: cmp.Or(l.Packets, 600),
 		Hello: cmp.Or(l.Hello, 10*time.Second), Wait: cmp.Or(l.Wait, 30*time.Minute), Secret: cmp.Or(l.Secret, 20*time.Second),
 		Grace: cmp.Or(l.Grace, 3*time.Second), Keep: cmp.Or(l.Keep, time.Hour),
 	}
@@ -102,9 +103,11 @@ func (l *Limits) complete() error {
 func (o *Options) complete() error {
 	switch {
 	case o.Ledger == nil || len(o.Games) == 0 || o.Dir == "":
-		return errors.New("a host needs Options.Ledger, Games and Dir")
+		return errors.New("a host needs Options.Ledger, Games, Dir and URL")
 	case o.Token != "" && (len(o.Token) < MinToken || strings.ContainsFunc(o.Token, func(r rune) bool { return r <= ' ' || r > '~' })):
 		return fmt.Errorf("the host's token needs at least %d printable ASCII characters, and no space", MinToken)
+	case len(o.STUN) > protocol.MaxSTUN:
+		return fmt.Errorf("the host is given %d STUN servers; give %d at most", len(o.STUN), protocol.MaxSTUN)
 	case o.Poll < 0:
 		return errors.New("the host's Options.Poll is negative; give 0 for the default")
 	}

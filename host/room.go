@@ -22,12 +22,13 @@ type RoomSpec struct {
 	Game    string            `json:"game,omitempty" doc:"The game's name. It may be left out if the host has only one."`
 	Players int               `json:"players,omitempty" doc:"2 to 8. By default, as many as there are keys, or else every seat."`
 	Keys    []terms.PublicKey `json:"keys,omitempty" doc:"The key that may take each seat. A seat with none, or with 0x0, goes to the first key that shows its link."`
-	Rounds  int               `json:"rounds,omitempty" doc:"The round limit. By default, as many as there are setups, or else enough for someone to win."`
+	Rounds  int               `json:"rounds,omitempty" doc:"The round limit. By default, the number of setups if there are several, or else enough for someone to win."`
 	Setups  []json.RawMessage `json:"setups,omitempty" doc:"One setup for each round, or one for all. By default, the game's own."`
 
 	Referee  *bool `json:"referee,omitempty" doc:"Whether the host referees. By default it does, if it has a referee's key."`
 	Lockstep bool  `json:"lockstep,omitempty" doc:"Wait for every input, and never roll back."`
 	Delay    int   `json:"delay,omitempty" doc:"The ticks by which each player's input is delayed."`
+	Rate     int   `json:"rate,omitempty" doc:"Ticks a second. By default, the game's own."`
 	Timeout  int   `json:"timeout,omitempty" doc:"The seconds within which a player who drops may come back: 15 by default."`
 
 	Deadlines Deadlines `json:"deadlines,omitzero" required:"false"`

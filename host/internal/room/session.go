@@ -1,0 +1,153 @@
+package room
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/tickproof/tickproof/host/internal/guard"
+	"github.com/tickproof/tickproof/host/internal/protocol"
+	"github.com/tickproof/tickproof/netplay"
+	"github.com/tickproof/tickproof/netplay/relay"
+	"github.com/tickproof/tickproof/terms"
+	"github.com/tickproof/tickproof/world"
+)
+
+// updatePeriod serves a game of any rate: a session steps all the ticks that are due.
+const updatePeriod = time.Second / 60
+
+// played is a round as the host's own session assembled it.
+type played struct {
+	Result
+	file []byte
+}
+
+// A tap is the host's own place at the relay.
+type tap struct {
+	netplay.Inbox
+	room *relay.Room
+	self int
+}
+
+func (t *tap) Send(to netplay.Set, packet []byte) error {
+	t.room.Send(t.self, to, packet)
+	return nil
+}
+
+// play joins a round as its referee, or else to watch. The session outlasts the round, as a slower
+// member needs it to finish, and ends with the next round's start.
+func (r *Room) play(n *round) {
+	r.leave()
+	settings := r.record.Settings
+	config := netplay.Config{
+		ID: protocol.SessionID(r.chain, n.Match, n.Round), Self: r.self(), Key: r.netplayKey(),
+		Lockstep: settings.Lockstep, Delay: settings.Delay, Rate: settings.Rate, Timeout: time.Duration(settings.TimeoutMS) * time.Millisecond,
+	}
+	add := func(role netplay.Role, key terms.Hash) {
+		config.Members = append(config.Members, netplay.Member{Role: role, Key: netplay.PublicKey(key)})
+	}
+	for _, accept := range r.roster().Seats {
+		add(netplay.Player, accept.Netplay.Key)
+	}
+	if r.record.Referee.IsZero() {
+		add(netplay.Spectator, r.record.Host.Key)
+	} else {
+		add(netplay.Referee, r.record.Host.Key)
+	}
+	for _, key := range n.begin.Spectators {
+		add(netplay.Spectator, key)
+	}
+
+	transport := &tap{room: r.relay, self: r.self()}
+	detach := r.relay.Attach(r.self(), func(packet []byte) { transport.Put(packet) })
+	ctx, leave := context.WithCancel(r.running)
+	r.leave = leave
+	deal := deal{r.game, r.record.Setups[n.Round], settings.Seats, n.Seed()}
+	r.playing.Go(func() {
+		defer detach()
+		err := guard.Call(func() error {
+			return deal.play(ctx, config, transport, func(p *played) { r.update(func() { n.played = p }) })
+		})
+		r.update(func() {
+			if err != nil && ctx.Err() == nil && !n.finished && n.played == nil {
+				r.fail(fmt.Sprintf("round %d broke off%s", n.Round, explain(err)), err)
+			}
+		})
+	})
+}
+
+// explain returns what members may be told of a session's error.
+func explain(err error) string {
+	if errors.Is(err, netplay.ErrAbandoned) {
+		return ", as a player left and did not come back in time"
+	}
+	return ""
+}
+
+// A deal is what a round starts from.
+type deal struct {
+	game    Game
+	setup   []byte
+	players int
+	seed    uint32
+}
+
+// play runs a session until the context ends, and calls finish once if the round ends.
+func (d deal) play(ctx context.Context, config netplay.Config, transport netplay.Transport, finish func(*played)) error {
+	start, err := d.game.Rules.Boot(d.setup, d.players, d.seed)
+	if err != nil {
+		return err
+	}
+	if config.Rate == 0 {
+		config.Rate = world.Rate(start)
+	}
+	game, err := netplay.World(d.game.Rules, start)
+	if err != nil {
+		return err
+	}
+	session, err := netplay.New(game, config, transport)
+	if err != nil {
+		return err
+	}
+	clock := time.NewTicker(updatePeriod)
+	defer clock.Stop()
+	for finished := false; ctx.Err() == nil; <-clock.C {
+		if err := session.Update(time.Now(), nil); err != nil {
+			return err
+		}
+		if !finished && session.Finished() {
+			finished = true
+			p, err := d.transcribe(session.Rows())
+			if err != nil {
+				return err
+			}
+			finish(p)
+		}
+	}
+	return nil
+}
+
+// transcribe takes the result from a replay of the very file that is to be signed and proved.
+func (d deal) transcribe(rows [][]int64) (*played, error) {
+	transcript, err := d.game.Rules.Record(d.setup, d.players, d.seed, rows)
+	if err != nil {
+		return nil, err
+	}
+	machine, err := world.Replay(d.game.Rules, transcript, nil)
+	if err != nil {
+		return nil, err
+	}
+	if !machine.Round().Over {
+		return nil, errors.New("its inputs do not end the round when they are replayed, so the game is not deterministic")
+	}
+	p := &played{Result: Result{Winner: machine.Round().Result(), Ticks: len(rows)}}
+	if int(p.Winner) >= d.players { // as a ledger settles a faulty game's round
+		p.Winner = world.Nobody
+	}
+	if p.Transcript, err = terms.TranscriptHash(d.game.Description, rows); err != nil {
+		return nil, err
+	}
+	p.file, err = transcript.Encode()
+	return p, err
+}
