@@ -2,8 +2,6 @@ package client
 
 import (
 	"bytes"
-	"net"
-	"net/url"
 
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/netplay"
@@ -97,7 +95,7 @@ func (c *Client) dial(w protocol.Welcome) {
 		return
 	}
 	r.ticket = w.UDP.Ticket
-	relay := Relay{Address: c.relayAddress(w.UDP.Relay), Ticket: r.ticket, Self: w.Member, STUN: w.UDP.STUN, Signal: c.signal}
+	relay := Relay{Address: w.UDP.Relay, Ticket: r.ticket, Self: w.Member, STUN: w.UDP.STUN, Signal: c.signal}
 	go func() {
 		mesh, err := c.options.Dial(c.ctx, relay)
 		if !c.post(func() error { c.dialed(relay, mesh, err); return nil }) && err == nil {
@@ -143,12 +141,4 @@ func (c *Client) signal(to int, data []byte) {
 	case c.events <- func() error { c.say(m); return nil }:
 	default: // the relay carries on without a direct route
 	}
-}
-
-func (c *Client) relayAddress(address string) string {
-	name, port, err := net.SplitHostPort(address)
-	if base, baseErr := url.Parse(c.link.Base); err == nil && baseErr == nil && name == "" {
-		return net.JoinHostPort(base.Hostname(), port)
-	}
-	return address
 }

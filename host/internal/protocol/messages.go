@@ -45,7 +45,7 @@ type Settings struct {
 
 // UDP is how a native member reaches the relay.
 type UDP struct {
-	Relay  string          `json:"relay"` // HOST:PORT; with no host, that of the member's link
+	Relay  string          `json:"relay"` // HOST:PORT
 	Ticket json.RawMessage `json:"ticket"`
 	STUN   []string        `json:"stun,omitempty"`
 }
