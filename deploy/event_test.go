@@ -34,7 +34,13 @@ var changes = map[string]struct {
 		`{"round": 1, "entity": 2, "name": "a.B", "values": [-4611686018427387905]}`},
 	"settled": {deploy.Settled{Round: 1, Result: deploy.Round{Winner: world.Nobody, Ticks: 6, Chunks: 2, Time: 9}},
 		`{"round": 1, "result": {"seed": 0, "transcript": ZERO, "signers": {"seats": null, "referee": false}, "winner": null, "ticks": 6, "chunks": 2, "time": 9}}`},
-	"ended": {deploy.Ended{Status: deploy.Forfeited, Winner: 1, Forfeited: []int{0}}, `{"status": "forfeited", "winner": 1, "forfeited": [0]}`},
+	"changed": {deploy.Changed{Round: 1, Ticks: 3, Entity: 2, Name: "a.B", Field: 5, Values: []int64{-1}},
+		`{"round": 1, "ticks": 3, "entity": 2, "name": "a.B", "field": 5, "values": [-1]}`},
+	"began": {deploy.Began{Round: 1, Seed: 7, Due: 8, Deadline: 9, Setup: "{}"}, `{"round": 1, "seed": 7, "due": 8, "deadline": 9, "setup": "{}"}`},
+	"submitted": {deploy.Submitted{Round: 1, Tick: 2, Seat: 3, Values: []int64{4}, Missing: true},
+		`{"round": 1, "tick": 2, "seat": 3, "values": [4], "missing": true}`},
+	"stepped": {deploy.Stepped{Round: 1, Tick: 2, Due: 8, Deadline: 9}, `{"round": 1, "tick": 2, "due": 8, "deadline": 9}`},
+	"ended":   {deploy.Ended{Status: deploy.Forfeited, Winner: 1, Forfeited: []int{0}}, `{"status": "forfeited", "winner": 1, "forfeited": [0]}`},
 }
 
 func TestEventJSON(t *testing.T) {

@@ -48,7 +48,7 @@ func draw(r deploy.Registration) (b blueprint, err error) {
 	if b.deployer, b.helper, err = drawCommon(r); err != nil {
 		return b, err
 	}
-	standIn, err := class.System()
+	standIn, err := class.ProvedSystem()
 	if err != nil {
 		return b, err
 	}

@@ -62,7 +62,7 @@ func drawOnChain(r deploy.Registration) (b blueprint, err error) {
 	}
 	for _, system := range r.Description.Systems {
 		var drawn contract
-		c, err := systemClass(system.Name, r.Classes)
+		c, err := class.System(system.Name, r.Classes)
 		if err == nil {
 			drawn, err = drawSystem(system, c, b.components)
 		}
@@ -71,8 +71,4 @@ func drawOnChain(r deploy.Registration) (b blueprint, err error) {
 	described, undescribed := abi.Describe(r)
 	b.game, _, err = drawGame(r, addresses(b.components), addresses(b.systems), described)
 	return b, errors.Join(err, undescribed, errors.Join(causes...))
-}
-
-func systemClass(name string, _ fs.FS) (*class.Class, error) {
-	return nil, fmt.Errorf("%s has no contract", name)
 }

@@ -147,7 +147,9 @@ func FuzzAnswers(f *testing.F) {
 	r := dash(f)
 	layout, err := layOut(r.Description)
 	require.NoError(f, err)
-	emitter := Emitter{Game: r.Game(), Layout: layout}
+	rules, err := rulesOf(starterOnChain(f))
+	require.NoError(f, err)
+	emitter := Emitter{r.Game(), layout, rules}
 	f.Add([]byte{5, 0, 1, 1, 2, 6, 3})
 	f.Add([]byte{1, 2, 1, 3, 0, 0, 1, 4, 0, 9, 9, 9, 9, 7, 2, 0, 1, 9, 0, 0, 1, 1, 1, 8, 1, 5, 0, 3, 1, 0, 1, 3, 1, 9})
 	f.Fuzz(func(t *testing.T, data []byte) {
@@ -164,6 +166,9 @@ func FuzzAnswers(f *testing.F) {
 		}
 		if component, err := layout.Slots[0].Value(felts); err == nil {
 			require.Len(t, component.Values, 2)
+		}
+		if progress, err := ReadProgress(felts); err == nil {
+			require.LessOrEqual(t, len(progress.Given), terms.MaxSeats)
 		}
 		for kind := range maps.Keys(changes) {
 			event, err := emitter.Read([]terms.Felt{Tickproof, kind, {}}, felts)
