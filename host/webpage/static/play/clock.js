@@ -1,0 +1,21 @@
+// Drives the game, whether or not the tab is seen.
+
+/** After this many milliseconds with no animation frame, the metronome stands in. */
+const patience = 40;
+
+const script = "play/metronome.js";
+
+/** @param {(draw: boolean) => void} beat is called about 60 times a second, or on each animation frame */
+export function keepTime(beat) {
+  let lastFrame = 0;
+  requestAnimationFrame(function frame() {
+    requestAnimationFrame(frame);
+    lastFrame = performance.now();
+    beat(true);
+  });
+
+  const policy = Reflect.get(globalThis, "trustedTypes")?.createPolicy("metronome", { createScriptURL: () => script });
+  new Worker(policy?.createScriptURL(script) ?? script).onmessage = () => {
+    if (performance.now() - lastFrame > patience) beat(false);
+  };
+}
