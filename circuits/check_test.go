@@ -18,14 +18,15 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/testgames/flawed"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/orchard"
 	orchardCircuit "github.com/tickproof/tickproof/circuits/internal/testgames/orchard/circuit"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
 
 type flawedGame = world.Game[flawed.State, flawed.Setup, flawed.Input]
 
-var flawedSource = sync.OnceValues(func() (*front.Source, error) {
-	return front.Load(context.Background(), "", "./internal/testgames/flawed")
+var flawedSource = sync.OnceValues(func() (*subset.Source, error) {
+	return subset.Load(context.Background(), "", "./internal/testgames/flawed")
 })
 
 // compileFlawed returns a game's stored program, and what go generate would warn of.

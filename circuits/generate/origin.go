@@ -7,17 +7,22 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/front"
 	"github.com/tickproof/tickproof/circuits/internal/origin"
 	"github.com/tickproof/tickproof/circuits/internal/program"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
 // store returns a program's file, with the record by which it will be known to be stale.
-func store(p *program.Program, source *front.Source, described front.Game, game world.Definition) (_ []byte, err error) {
+func store(p *program.Program, source *subset.Source, described front.Game, game world.Definition) (_ []byte, err error) {
 	record := origin.Record{Source: map[string]map[string]string{}}
 	if record.Probes, err = origin.Probes(game); err != nil {
 		return nil, err
 	}
 	names := map[string][]string{}
-	for _, object := range source.Reached(described) {
+	roots := subset.Called(described.Plan.Steps)
+	if described.Start != nil {
+		roots = append(roots, *described.Start)
+	}
+	for _, object := range source.Reached(roots) {
 		names[object.Pkg().Path()] = append(names[object.Pkg().Path()], declaredName(object))
 	}
 	for path := range names {

@@ -1,4 +1,4 @@
-// Tickgen writes the native tick and the circuit of the game in the current folder, and the Cairo of its own components.
+// Tickgen writes the native tick and the circuit of the game in the current folder, and the Cairo of its own components and systems.
 //
 // Usage:
 //

@@ -4,9 +4,8 @@ import (
 	"go/ast"
 	"go/types"
 
-	"golang.org/x/tools/go/types/typeutil"
-
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 func (c *compiler) builtin(e *ast.CallExpr, builtin string) []slot {
@@ -25,7 +24,7 @@ func (c *compiler) builtin(e *ast.CallExpr, builtin string) []slot {
 		}
 		return scalar(length)
 	case "new":
-		slots := zeros(pointee(c.typeOf(e)))
+		slots := zeros(subset.Pointee(c.typeOf(e)))
 		if !c.frame.info.Types[e.Args[0]].IsType() {
 			slots = c.expression(e.Args[0])
 		}
@@ -36,12 +35,8 @@ func (c *compiler) builtin(e *ast.CallExpr, builtin string) []slot {
 		return nil
 	case "copy":
 		return scalar(c.copy(e))
-	case "append", "make":
-		c.refuse(e, "cannot prove a slice that grows or is made; use an array and a count, or a world.Pool in the state")
-	case "print", "println":
-		c.refuse(e, "cannot prove a call of %s: %s", builtin, insteadOf("fmt"))
 	}
-	c.refuse(e, "cannot prove a call of %s; use variables, assignments and loops", builtin)
+	c.exclude(e, subset.ExcludedBuiltin(builtin))
 	return nil
 }
 
@@ -67,9 +62,4 @@ func (c *compiler) overwrite(node ast.Node, list *ref, element types.Type, count
 			return flow{}
 		})
 	}
-}
-
-func (c *compiler) isPanic(e ast.Expr) bool {
-	call, ok := ast.Unparen(e).(*ast.CallExpr)
-	return ok && typeutil.Callee(c.frame.info, call) == types.Universe.Lookup("panic")
 }

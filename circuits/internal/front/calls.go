@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 // A frame is a function being inlined.
@@ -14,8 +15,7 @@ type frame struct {
 	object    *types.Func
 	info      *types.Info
 	caller    *frame
-	typeArgs  map[*types.TypeParam]types.Type
-	expanding map[*types.Named]bool
+	typeArgs  subset.TypeArgs
 	variables map[*types.Var][]*cell
 	labels    map[string]ast.Stmt
 	enclosing []ast.Stmt // loops and switches, the innermost last
@@ -24,7 +24,7 @@ type frame struct {
 func newFrame(object *types.Func, info *types.Info, caller *frame) *frame {
 	return &frame{
 		object: object, info: info, caller: caller,
-		variables: map[*types.Var][]*cell{}, labels: map[string]ast.Stmt{}, expanding: map[*types.Named]bool{},
+		variables: map[*types.Var][]*cell{}, labels: map[string]ast.Stmt{},
 	}
 }
 
@@ -43,15 +43,9 @@ func (c *compiler) call(e *ast.CallExpr, t types.Type) []slot {
 	if builtin, ok := typeutil.Callee(info, e).(*types.Builtin); ok {
 		return c.builtin(e, builtin.Name())
 	}
-	callee := typeutil.StaticCallee(info, e)
-	if callee == nil {
-		c.refuse(e, "cannot prove a call through a function value or an interface; call a top-level function or a method")
-	}
-	callee = callee.Origin()
-	f := c.source.functions[callee]
-	if f == nil {
-		c.refuse(e, "cannot prove a call of %s: %s", name(callee), insteadOf(callee.Pkg().Path()))
-	}
+	f, why := c.source.Callee(info, e)
+	c.exclude(e, why)
+	callee := f.Object
 
 	earlier := len(c.unordered)
 	args, typeArgs := c.arguments(e, callee)
@@ -74,36 +68,14 @@ func (c *compiler) requireUnchanged(call ast.Node, operands []reading) {
 	}
 }
 
-func insteadOf(library string) string {
-	switch library {
-	case "math/rand", "math/rand/v2", "crypto/rand":
-		return "every player must draw the same numbers; take a *sim.Rand"
-	case "time":
-		return "a tick has no clock; count ticks, or read world.Round"
-	case "fmt", "log", "log/slog", "os", "io", "net", "net/http":
-		return "a system can do no I/O; show the state with Draw or Trace"
-	}
-	return "the standard library is outside the circuit; write it as a function of your own"
-}
-
 // arguments returns a call's receiver and arguments, end to end.
-func (c *compiler) arguments(e *ast.CallExpr, callee *types.Func) (args []slot, typeArgs map[*types.TypeParam]types.Type) {
+func (c *compiler) arguments(e *ast.CallExpr, callee *types.Func) (args []slot, typeArgs subset.TypeArgs) {
 	info, signature := c.frame.info, callee.Signature()
-	typeArgs = map[*types.TypeParam]types.Type{}
+	var owner types.Type
 	if selector, ok := ast.Unparen(e.Fun).(*ast.SelectorExpr); ok && signature.Recv() != nil {
-		var owner types.Type
 		args, owner = c.receiver(selector, signature.Recv().Type())
-		if named, ok := types.Unalias(owner).(*types.Named); ok {
-			for i := range signature.RecvTypeParams().Len() {
-				typeArgs[signature.RecvTypeParams().At(i)] = named.TypeArgs().At(i)
-			}
-		}
 	}
-	if signature.TypeParams().Len() > 0 {
-		for i, t := range c.frame.concreteAll(info.Instances[calledName(e.Fun)].TypeArgs) {
-			typeArgs[signature.TypeParams().At(i)] = t
-		}
-	}
+	typeArgs = c.frame.typeArgs.Of(info, e, callee, owner)
 
 	params := info.TypeOf(e.Fun).Underlying().(*types.Signature).Params()
 	c.requireAllProvable(e, params)
@@ -116,7 +88,7 @@ func (c *compiler) arguments(e *ast.CallExpr, callee *types.Func) (args []slot, 
 		fixed = e.Args[:params.Len()-1]
 	}
 	for i, arg := range fixed {
-		args = append(args, c.expressionAs(arg, c.frame.concrete(params.At(i).Type()))...)
+		args = append(args, c.expressionAs(arg, c.frame.typeArgs.Concrete(params.At(i).Type()))...)
 	}
 	if packs {
 		var rest []slot
@@ -133,47 +105,31 @@ func isTuple(t types.Type) bool {
 	return ok
 }
 
-func calledName(e ast.Expr) *ast.Ident {
-	switch e := ast.Unparen(e).(type) {
-	case *ast.IndexExpr:
-		return calledName(e.X)
-	case *ast.IndexListExpr:
-		return calledName(e.X)
-	case *ast.SelectorExpr:
-		return e.Sel
-	default:
-		return e.(*ast.Ident)
-	}
-}
-
 // receiver returns a method's receiver as the method wants it, and the type that has the method.
 func (c *compiler) receiver(e *ast.SelectorExpr, want types.Type) ([]slot, types.Type) {
 	selection := c.frame.info.Selections[e]
-	if selection.Kind() != types.MethodVal {
-		c.refuse(e, "cannot prove a method expression; call the method on its value")
-	}
 	at, t := c.descend(e.X, selection.Index()[:len(selection.Index())-1])
-	if isPointer(t) {
-		at, t = c.load(e, at)[0].ref, pointee(t)
+	if subset.IsPointer(t) {
+		at, t = c.load(e, at)[0].ref, subset.Pointee(t)
 	}
-	if isPointer(want) {
+	if subset.IsPointer(want) {
 		return []slot{{ref: at}}, t
 	}
 	return c.load(e, c.part(e, at, 0, size(t))), t
 }
 
-func (c *compiler) inline(at ast.Node, f *function, typeArgs map[*types.TypeParam]types.Type, args []slot) []slot {
+func (c *compiler) inline(at ast.Node, f *subset.Function, typeArgs subset.TypeArgs, args []slot) []slot {
 	for outer := c.frame; outer != nil; outer = outer.caller {
-		if outer.object == f.object {
-			c.refuse(at, "cannot prove recursion: %s calls itself; write it as a loop with a constant bound", name(f.object))
+		if outer.object == f.Object {
+			c.exclude(at, subset.Recursion(f))
 		}
 	}
-	callee := newFrame(f.object, f.info, c.frame)
+	callee := newFrame(f.Object, f.Info, c.frame)
 	callee.typeArgs, c.frame = typeArgs, callee
-	signature := f.object.Signature()
+	signature := f.Object.Signature()
 	c.requireAllProvable(at, signature.Results())
 	take := func(v *types.Var) {
-		n := size(callee.concrete(v.Type()))
+		n := size(callee.typeArgs.Concrete(v.Type()))
 		callee.variables[v], args = c.allocate(args[:n]), args[n:]
 	}
 	if signature.Recv() != nil {
@@ -184,10 +140,10 @@ func (c *compiler) inline(at ast.Node, f *function, typeArgs map[*types.TypePara
 	}
 	var results []slot
 	for v := range signature.Results().Variables() {
-		zero := zeros(callee.concrete(v.Type()))
+		zero := zeros(callee.typeArgs.Concrete(v.Type()))
 		callee.variables[v], results = c.allocate(zero), append(results, zero...)
 	}
-	if returned := c.block(f.decl.Body.List).results; returned != nil {
+	if returned := c.block(f.Decl.Body.List).results; returned != nil {
 		results = returned
 	}
 	c.frame = callee.caller
@@ -195,19 +151,14 @@ func (c *compiler) inline(at ast.Node, f *function, typeArgs map[*types.TypePara
 }
 
 func (c *compiler) conversion(e ast.Expr, to types.Type) []slot {
-	if kind, ok := integerOf(to); ok {
-		return scalar(c.graph.Wrap(c.number(e), kind.bits, kind.signed))
+	if kind, ok := subset.IntegerOf(to); ok {
+		return scalar(c.graph.Wrap(c.number(e), kind.Bits, kind.Signed))
 	}
 	from := c.typeOf(e)
-	if isSliceType(from) != isSliceType(to) || isText(from) != isText(to) {
+	if subset.IsSlice(from) != subset.IsSlice(to) || isText(from) != isText(to) {
 		c.refuse(e, "cannot prove this conversion; use copy, or a loop")
 	}
 	return c.expression(e)
-}
-
-func isSliceType(t types.Type) bool {
-	_, ok := t.Underlying().(*types.Slice)
-	return ok
 }
 
 func isText(t types.Type) bool {

@@ -8,10 +8,7 @@ package front
 import (
 	"fmt"
 	"go/ast"
-	"go/token"
 	"go/types"
-	"os"
-	"path/filepath"
 	"reflect"
 	"runtime"
 
@@ -19,6 +16,7 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/lower"
 	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/internal/plan"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -39,11 +37,11 @@ type Circuit struct {
 }
 
 type compiler struct {
-	source *Source
+	source *subset.Source
 	graph  *ir.Graph
 
 	frame            *frame
-	running          *function // the one that the schedule is running
+	running          *subset.Function // the one that the schedule is running
 	packageVariables map[*types.Var][]*cell
 	unordered        []reading
 	reached          ast.Stmt
@@ -58,7 +56,7 @@ type compiler struct {
 type refusal struct{ error }
 
 // Compile makes a game's graph. An error starts with file:line and says what to write instead.
-func Compile(source *Source, game Game) (circuit *Circuit, err error) {
+func Compile(source *subset.Source, game Game) (circuit *Circuit, err error) {
 	defer func() {
 		switch stop := recover().(type) {
 		case nil:
@@ -76,7 +74,7 @@ func Compile(source *Source, game Game) (circuit *Circuit, err error) {
 	return circuit, nil
 }
 
-func newCompiler(source *Source) *compiler {
+func newCompiler(source *subset.Source) *compiler {
 	return &compiler{source: source, graph: ir.NewGraph(), packageVariables: map[*types.Var][]*cell{}}
 }
 
@@ -91,39 +89,35 @@ func (c *Circuit) Lower(limb int) *program.Program {
 
 func (c *compiler) refuse(node ast.Node, format string, args ...any) {
 	if node == nil {
-		node = c.running.decl.Name
+		node = c.running.Decl.Name
 	}
 	message := fmt.Sprintf(format, args...)
-	if c.frame != nil && c.frame.object != c.running.object {
-		message += fmt.Sprintf(" (reached from %s)", name(c.running.object))
+	if c.frame != nil && c.frame.object != c.running.Object {
+		message += fmt.Sprintf(" (reached from %s)", subset.Name(c.running.Object))
 	}
-	panic(refusal{fmt.Errorf("%s: %s", c.position(node.Pos()), message)})
+	panic(refusal{fmt.Errorf("%s: %s", c.source.Position(node.Pos()), message)})
 }
 
-// position names a place as the go command would from the current folder.
-func (c *compiler) position(pos token.Pos) string {
-	at := c.source.files.Position(pos)
-	if here, err := os.Getwd(); err == nil {
-		if relative, err := filepath.Rel(here, at.Filename); err == nil && len(relative) < len(at.Filename) {
-			at.Filename = relative
-		}
+// exclude refuses a node if there is a reason against it.
+func (c *compiler) exclude(node ast.Node, why string) {
+	if why != "" {
+		c.refuse(node, "cannot prove %s", why)
 	}
-	return at.String()
 }
 
 // label names a check. It has no line number, so that a comment does not change the program.
-func (c *compiler) label(what string) string { return what + " in " + name(c.frame.object) }
+func (c *compiler) label(what string) string { return what + " in " + subset.Name(c.frame.object) }
 
 // run inlines a system, a condition or Start.
 func (c *compiler) run(f plan.Func, args []slot) []slot {
 	var err error
-	if c.running, err = c.source.function(f.Package, f.Name); err != nil {
+	if c.running, err = c.source.Function(f.Package, f.Name); err != nil {
 		panic(refusal{fmt.Errorf("%s:%d: %w", f.File, f.Line, err)})
 	}
 	outer := c.graph.System
 	c.graph.System = f.String()
 	defer c.locateFault()
-	results := c.inline(c.running.decl, c.running, nil, args)
+	results := c.inline(c.running.Decl, c.running, nil, args)
 	c.graph.System = outer
 	return results
 }

@@ -8,6 +8,7 @@ import (
 	"math/big"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 func (c *compiler) expression(e ast.Expr) []slot {
@@ -90,8 +91,8 @@ func (c *compiler) pointer(e ast.Expr) *ref {
 }
 
 func (c *compiler) literal(e *ast.CompositeLit, t types.Type) []slot {
-	if isPointer(t) { // an element of a list of pointers, with its & left out
-		return []slot{{ref: pointerTo(c.allocate(c.literal(e, pointee(t))))}}
+	if subset.IsPointer(t) { // an element of a list of pointers, with its & left out
+		return []slot{{ref: pointerTo(c.allocate(c.literal(e, subset.Pointee(t))))}}
 	}
 	if s, ok := t.Underlying().(*types.Struct); ok {
 		slots := zeros(t)

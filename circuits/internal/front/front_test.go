@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/front"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
 	"github.com/tickproof/tickproof/internal/plan"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -34,8 +35,8 @@ func must[T any](value T, err error) T {
 	return value
 }
 
-var source = sync.OnceValue(func() *front.Source {
-	return must(front.Load(context.Background(), "", internal+"testgames/calc", refusedPath))
+var source = sync.OnceValue(func() *subset.Source {
+	return must(subset.Load(context.Background(), "", internal+"testgames/calc", refusedPath))
 })
 
 func standIn(calc.In, *calc.Out, *calc.Fixed) {}

@@ -4,26 +4,16 @@ import (
 	"go/ast"
 	"go/types"
 	"slices"
-	"strings"
 
 	"golang.org/x/tools/go/types/typeutil"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
-
-const toolkit = "github.com/tickproof/tickproof/"
-
-// libraryName returns a function's name if it is the toolkit's own.
-func libraryName(f *types.Func) string {
-	if f == nil || f.Pkg() == nil || strings.TrimPrefix(f.Pkg().Path(), toolkit) != f.Pkg().Name() {
-		return ""
-	}
-	return name(f.Origin())
-}
 
 // intrinsic runs one of the few library functions that have a gadget in place of their Go body.
 func (c *compiler) intrinsic(e *ast.CallExpr, callee *types.Func, args []slot) (results []slot, ok bool) {
-	function := libraryName(callee)
+	function := subset.LibraryName(callee)
 	if function == "sim.root" {
 		square := c.graph.Require(args[0].value, ir.Integers(62, false), c.label("a squared length"))
 		return scalar(c.graph.Root(square)), true
@@ -57,7 +47,7 @@ func (c *compiler) spawnerOf(e ast.Node, receiver slot) *spawner {
 
 func (c *compiler) callOf(e ast.Expr, function string) *ast.CallExpr {
 	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && !c.starting {
-		if libraryName(typeutil.StaticCallee(c.frame.info, call)) == function {
+		if subset.LibraryName(typeutil.StaticCallee(c.frame.info, call)) == function {
 			return call
 		}
 	}
@@ -113,7 +103,7 @@ func (c *compiler) boxLoop(loop *ast.ForStmt, cond *ast.CallExpr) flow {
 	}
 	step := c.nextBox(cond, arguments())
 	return c.when(step.found, func() flow {
-		return c.outline(name(c.frame.object), loop, len(step.boxes)/boxSlots, func(again func() flow) flow {
+		return c.outline(subset.Name(c.frame.object), loop, len(step.boxes)/boxSlots, func(again func() flow) flow {
 			step.take()
 			return c.then(c.block(loop.Body.List).caught(target{continues, loop}), func() flow {
 				c.statement(loop.Post)

@@ -6,6 +6,7 @@ import (
 	"math/big"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 // The most turns that a loop is unrolled to, and the most of those that may depend on the state.
@@ -63,13 +64,13 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) flow {
 	var count *ir.Value
 	var element func(i int) []slot
 	t := c.typeOf(s.X)
-	switch over := pointee(t).Underlying().(type) {
+	switch over := subset.Pointee(t).Underlying().(type) {
 	case *types.Array:
 		count = ir.Int(over.Len())
 		n, whole := size(over.Elem()), (*ref)(nil)
 		switch {
 		case s.Value == nil && !hasCall(s.X): // Go does not evaluate it
-		case isPointer(t):
+		case subset.IsPointer(t):
 			whole = c.pointer(s.X)
 		default:
 			whole = pointerTo(c.allocate(c.expression(s.X)))

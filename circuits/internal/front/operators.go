@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 // tameBits bounds a value on the paths where it means nothing,
@@ -19,18 +20,18 @@ func (c *compiler) unary(e *ast.UnaryExpr, t types.Type) *ir.Value {
 	case token.SUB:
 		return c.arithmetic(e, token.SUB, ir.Int(0), x, t)
 	case token.XOR:
-		kind, _ := integerOf(t)
+		kind, _ := subset.IntegerOf(t)
 		return complement(x, kind)
 	default:
 		return x
 	}
 }
 
-func complement(x *ir.Value, t integer) *ir.Value {
-	if t.signed {
+func complement(x *ir.Value, t subset.Integer) *ir.Value {
+	if t.Signed {
 		return ir.Sub(ir.Int(-1), x)
 	}
-	return ir.Sub(ir.Const(t.values().Hi), x)
+	return ir.Sub(ir.Const(values(t).Hi), x)
 }
 
 func (c *compiler) binary(e *ast.BinaryExpr, t types.Type) *ir.Value {
@@ -85,7 +86,7 @@ func (c *compiler) equal(node ast.Node, a, b []slot) *ir.Value {
 
 func (c *compiler) arithmetic(node ast.Node, op token.Token, x, y *ir.Value, t types.Type) *ir.Value {
 	g := c.graph
-	kind, _ := integerOf(t)
+	kind, _ := subset.IntegerOf(t)
 	x, y = g.Refine(x), g.Refine(y)
 	var exact *ir.Value
 	switch op {
@@ -106,16 +107,16 @@ func (c *compiler) arithmetic(node ast.Node, op token.Token, x, y *ir.Value, t t
 	case token.SHL, token.SHR:
 		exact = c.shift(op, x, y, kind)
 	default:
-		return c.tame(g.Wrap(c.bitwise(op, x, y, kind), kind.bits, kind.signed))
+		return c.tame(g.Wrap(c.bitwise(op, x, y, kind), kind.Bits, kind.Signed))
 	}
-	if exact = g.Refine(exact); kind.signed && !exact.Here.Within(kind.values()) {
+	if exact = g.Refine(exact); kind.Signed && !exact.Here.Within(values(kind)) {
 		c.refuse(node, "cannot prove this: it may overflow %v, as its result can be %v; "+
 			"narrow a range, clamp an operand, or compute in a wider or an unsigned type", types.Default(t).Underlying(), exact.Here)
 	}
-	return c.tame(g.Wrap(exact, kind.bits, kind.signed))
+	return c.tame(g.Wrap(exact, kind.Bits, kind.Signed))
 }
 
-func (c *compiler) bitwise(op token.Token, x, y *ir.Value, kind integer) *ir.Value {
+func (c *compiler) bitwise(op token.Token, x, y *ir.Value, kind subset.Integer) *ir.Value {
 	switch op {
 	case token.OR:
 		return c.graph.BitOr(x, y)
@@ -127,15 +128,15 @@ func (c *compiler) bitwise(op token.Token, x, y *ir.Value, kind integer) *ir.Val
 	return c.graph.BitAnd(x, y)
 }
 
-func (c *compiler) shift(op token.Token, x, count *ir.Value, kind integer) *ir.Value {
+func (c *compiler) shift(op token.Token, x, count *ir.Value, kind subset.Integer) *ir.Value {
 	g := c.graph
 	count = g.Require(count, ir.Integers(64, false), c.label("a shift's count"))
-	count = g.Refine(g.Min(count, ir.Int(int64(kind.bits)))) // a longer shift gives the same
+	count = g.Refine(g.Min(count, ir.Int(int64(kind.Bits)))) // a longer shift gives the same
 	if count.IsConst() && op == token.SHR {
 		return g.ShiftRight(x, int(count.Const.Int64()))
 	}
 	var flags, powers []*ir.Value
-	for n, flag := range g.OneHot(count, ir.Between(0, int64(kind.bits))) {
+	for n, flag := range g.OneHot(count, ir.Between(0, int64(kind.Bits))) {
 		if !flag.Is(0) {
 			flags, powers = append(flags, flag), append(powers, ir.Const(ir.Pow2(n)))
 		}

@@ -5,6 +5,7 @@ import (
 	"go/types"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 // place returns the cells that an expression names. A value that has none gets new ones.
@@ -38,8 +39,8 @@ func (c *compiler) place(e ast.Expr) *ref {
 func (c *compiler) descend(e ast.Expr, fields []int) (*ref, types.Type) {
 	at, t := c.place(e), c.typeOf(e)
 	for _, i := range fields {
-		if isPointer(t) {
-			at, t = c.load(e, at)[0].ref, pointee(t)
+		if subset.IsPointer(t) {
+			at, t = c.load(e, at)[0].ref, subset.Pointee(t)
 		}
 		s := t.Underlying().(*types.Struct)
 		t = s.Field(i).Type()
@@ -52,9 +53,9 @@ func (c *compiler) descend(e ast.Expr, fields []int) (*ref, types.Type) {
 func (c *compiler) sequence(e ast.Expr) (whole *ref, element types.Type, length *ir.Value) {
 	t := c.typeOf(e)
 	c.requireProvable(e, t)
-	switch over := pointee(t).Underlying().(type) {
+	switch over := subset.Pointee(t).Underlying().(type) {
 	case *types.Array:
-		if isPointer(t) {
+		if subset.IsPointer(t) {
 			return c.pointer(e), over.Elem(), ir.Int(over.Len())
 		}
 		return c.place(e), over.Elem(), ir.Int(over.Len())

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
 	"github.com/tickproof/tickproof/internal/plan"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 var poolIndices = ir.Integers(ir.PoolIndexBits, false)
@@ -68,13 +69,13 @@ func (p *pool) requireHandled(self entity, steps []plan.Step) {
 	s, writes := p.state, func(arg plan.Arg) bool { return arg.Type == reflect.PointerTo(event) }
 	for step := range plan.Walk(steps) {
 		if call, ok := step.(*plan.Call); ok && slices.ContainsFunc(call.Args, writes) {
-			if system, err := s.source.function(call.Func.Package, call.Func.Name); err == nil {
+			if system, err := s.source.Function(call.Func.Package, call.Func.Name); err == nil {
 				s.running = system
 			}
 		}
 	}
 	s.refuse(nil, "cannot prove %s: it raises %v, and an entity of the pool %s cannot keep an event from one pass to the next; "+
-		"put a world.On[%[2]v] after it in the same world.Each, where no world.If can skip it", name(s.running.object), event, p.kind.Name)
+		"put a world.On[%[2]v] after it in the same world.Each, where no world.If can skip it", subset.Name(s.running.Object), event, p.kind.Name)
 }
 
 func (p *pool) pop(index *ir.Value, into []*cell) {
@@ -150,7 +151,7 @@ func (sp *spawner) add(given []slot) {
 		}
 		if event, ok := sp.raised(spawned); ok {
 			s.refuse(nil, "cannot prove %s: it spawns an entity with %v raised, and the pool %s cannot hold an event; "+
-				"spawn it with an ordinary component, and raise the event in the world.Each that handles it", name(s.running.object), event, sp.kind.Name)
+				"spawn it with an ordinary component, and raise the event in the world.Each that handles it", subset.Name(s.running.Object), event, sp.kind.Name)
 		}
 		sp.push(sp.end(), spawned.cells)
 		s.write(sp.length(), ir.Add(s.value(sp.length()), ir.Int(1)))

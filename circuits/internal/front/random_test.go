@@ -17,6 +17,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits/internal/front"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -81,7 +82,7 @@ func tryPrograms(t *testing.T, from, to int) {
 	definition := calc.Game(standIn)
 	description := must(definition.Describe())
 	inputs := edgyInputs(description.Input, uint64(from/batch), 24)
-	results, source := runNatively(t, dir, inputs), must(front.Load(t.Context(), dir, "."))
+	results, source := runNatively(t, dir, inputs), must(subset.Load(t.Context(), dir, "."))
 	outAt := slices.IndexFunc(description.Fields, func(f world.Field) bool { return strings.HasSuffix(f.Path, "V[0]") })
 
 	for i, name := range names {

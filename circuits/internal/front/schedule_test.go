@@ -19,11 +19,12 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/front/testdata/shapes"
 	"github.com/tickproof/tickproof/circuits/internal/native/testdata/zoo"
 	"github.com/tickproof/tickproof/internal/digest"
+	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
-var shapeSource = sync.OnceValue(func() *front.Source {
-	return must(front.Load(context.Background(), "", internal+"front/testdata/shapes", internal+"native/testdata/zoo"))
+var shapeSource = sync.OnceValue(func() *subset.Source {
+	return must(subset.Load(context.Background(), "", internal+"front/testdata/shapes", internal+"native/testdata/zoo"))
 })
 
 // A shape is a game with its types hidden.

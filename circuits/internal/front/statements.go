@@ -6,6 +6,7 @@ import (
 	"go/types"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 func (c *compiler) block(list []ast.Stmt) flow {
@@ -17,7 +18,7 @@ func (c *compiler) block(list []ast.Stmt) flow {
 		return c.ifStmt(s, rest)
 	}
 	if c.isRareMark(list[0]) {
-		return c.outline(name(c.frame.object), list[0], 1, func(func() flow) flow { return rest() })
+		return c.outline(subset.Name(c.frame.object), list[0], 1, func(func() flow) flow { return rest() })
 	}
 	return c.then(c.statement(list[0]), rest)
 }
@@ -26,12 +27,13 @@ func (c *compiler) statement(s ast.Stmt) flow {
 	if c.unordered = nil; s != nil {
 		c.reached = s
 	}
+	c.exclude(s, subset.ExcludedStatement(s))
 	switch s := s.(type) {
 	case nil, *ast.EmptyStmt:
 	case *ast.BlockStmt:
 		return c.block(s.List)
 	case *ast.ExprStmt:
-		if c.isPanic(s.X) {
+		if subset.IsPanic(c.frame.info, s.X) {
 			c.graph.Require(ir.Int(1), ir.Between(0, 0), c.label("a panic"))
 			return jumpTo(target{jump: returns})
 		}
@@ -58,12 +60,6 @@ func (c *compiler) statement(s ast.Stmt) flow {
 		return c.branchStmt(s)
 	case *ast.ReturnStmt:
 		return c.returnStmt(s)
-	case *ast.GoStmt, *ast.SelectStmt, *ast.SendStmt:
-		c.refuse(s, "cannot prove goroutines or channels; systems run one after another")
-	case *ast.DeferStmt:
-		c.refuse(s, "cannot prove defer; make the call before each return")
-	default:
-		c.refuse(s, "cannot prove a type switch; use a concrete type")
 	}
 	return flow{}
 }
@@ -144,10 +140,7 @@ func (c *compiler) breakable(s ast.Stmt, run func() flow) flow {
 
 func (c *compiler) branchStmt(s *ast.BranchStmt) flow {
 	to := target{jump: breaks}
-	switch s.Tok {
-	case token.GOTO:
-		c.refuse(s, "cannot prove goto; use a loop, break or continue")
-	case token.CONTINUE:
+	if s.Tok == token.CONTINUE {
 		to.jump = continues
 	}
 	for _, outer := range c.frame.enclosing {
@@ -170,7 +163,7 @@ func (c *compiler) returnStmt(s *ast.ReturnStmt) flow {
 		}
 	}
 	for i, e := range s.Results {
-		f.results = append(f.results, c.expressionAs(e, c.frame.concrete(results.At(i).Type()))...)
+		f.results = append(f.results, c.expressionAs(e, c.frame.typeArgs.Concrete(results.At(i).Type()))...)
 	}
 	if rest := f.results; s.Results != nil && results.At(0).Name() != "" { // a pointer to a named result may show this
 		for v := range results.Variables() {
@@ -224,12 +217,12 @@ func (c *compiler) assign(targets, sources []ast.Expr) {
 	} else {
 		for _, e := range targets {
 			if t := c.frame.info.TypeOf(e); t != nil {
-				c.requireProvable(e, c.frame.concrete(t))
+				c.requireProvable(e, c.frame.typeArgs.Concrete(t))
 			}
 		}
 		all := c.expression(sources[0])
 		for v := range c.frame.info.TypeOf(sources[0]).(*types.Tuple).Variables() {
-			n := size(c.frame.concrete(v.Type()))
+			n := size(c.frame.typeArgs.Concrete(v.Type()))
 			values, all = append(values, all[:n]), all[n:]
 		}
 	}

@@ -1,8 +1,9 @@
 // Package class holds compiled Starknet contracts.
 //
-//   - The toolkit's own: [Game], [System], [Verifier], [Deployer].
+//   - The toolkit's own: [Game], [ProvedSystem], [Verifier], [Deployer].
 //   - A component's, from the library or from a game: [Component].
-//   - A project of components' contracts: [Generated], whose source package cairo writes.
+//   - A system's, from the library or from a game: [System].
+//   - A project of components' contracts: [Generated], whose source package cairo writes. One of systems': [SystemTargets].
 //   - Class files: [Read], [Class.Write].
 //   - Compiling: [Source], [Project], [Source.Compile]. `go run ./deploy/internal/class/build` keeps
 //     this repository's class files up to date.
@@ -22,11 +23,12 @@ import (
 	"github.com/NethermindEth/starknet.go/contracts"
 	"github.com/google/renameio/v2/maybe"
 
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/terms"
 )
 
 // Extension ends the name of a class file.
-const Extension = ".class.gz"
+const Extension = cairosrc.ClassExtension
 
 const (
 	version = 1

@@ -7,6 +7,7 @@ import (
 	"path"
 
 	"github.com/tickproof/tickproof/deploy/internal/class/cairo"
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -19,22 +20,27 @@ func Component(t world.Type, own fs.FS) (*Class, error) {
 	if err != nil {
 		return nil, err
 	}
-	source := moduleSource(cairo.Module(t.Name), text)
+	source := moduleSource(cairosrc.Module(t.Name), text)
 	c, err := source.in(embedded, library)
 	if err != nil && own != nil {
 		c, err = source.in(own, ".")
 	}
+	return named(t.Name, c, err)
+}
+
+// named gives a class the name of what it was read for, or says what to do about the error.
+func named(name string, c *Class, err error) (*Class, error) {
 	const cure = "in the game's module, run `go generate ./...` and then `tickproof compile`, and build again"
 	switch {
 	case err == nil:
-		c.Name = t.Name
+		c.Name = name
 		return c, nil
 	case errors.Is(err, ErrNewer):
-		return nil, fmt.Errorf("%s: %w", t.Name, err)
+		return nil, fmt.Errorf("%s: %w", name, err)
 	case errors.Is(err, fs.ErrNotExist):
-		return nil, fmt.Errorf("%s has no compiled contract; %s", t.Name, cure)
+		return nil, fmt.Errorf("%s has no compiled contract; %s", name, cure)
 	}
-	return nil, fmt.Errorf("%s: %w; %s", t.Name, err, cure)
+	return nil, fmt.Errorf("%s: %w; %s", name, err, cure)
 }
 
 // moduleSource is a project of one component alone, so that no neighbour can bear on its class.

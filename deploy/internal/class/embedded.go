@@ -17,8 +17,8 @@ func Game() (*Class, error) { return game() }
 // Deployer returns the class of the contract that deploys games.
 func Deployer() (*Class, error) { return deployer() }
 
-// System returns the class of every system contract.
-func System() (*Class, error) { return system() }
+// ProvedSystem returns the class that stands for each system of a proved game.
+func ProvedSystem() (*Class, error) { return system() }
 
 // Verifier returns the class of the verifier.
 func Verifier() (*Class, error) { return verifier() }

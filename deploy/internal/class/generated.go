@@ -1,14 +1,10 @@
 package class
 
 import (
-	"bytes"
-	"errors"
-	"io/fs"
-	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/tickproof/tickproof/deploy/internal/class/cairo"
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -30,7 +26,7 @@ func (g Generated) Files(types []world.Type) (map[string][]byte, error) {
 		if err != nil {
 			return nil, err
 		}
-		modules[cairo.Module(t.Name)] = text
+		modules[cairosrc.Module(t.Name)] = text
 	}
 	files := map[string][]byte{filepath.Join(g.Dir, "Scarb.toml"): []byte(cairo.Manifest)}
 	for name, text := range cairo.Project(modules) {
@@ -45,7 +41,7 @@ func (g Generated) Files(types []world.Type) (map[string][]byte, error) {
 			files[filepath.Join(g.Dir, "src", old.Name+".cairo")] = nil
 		}
 	}
-	classes, err := list(g.Classes, Extension)
+	classes, err := cairosrc.List(g.Classes, Extension)
 	for _, name := range classes {
 		if modules[name] == nil {
 			files[filepath.Join(g.Classes, name+Extension)] = nil
@@ -56,30 +52,15 @@ func (g Generated) Files(types []world.Type) (map[string][]byte, error) {
 
 // Targets returns one target for each contract that was generated.
 func (g Generated) Targets() (targets []Target, err error) {
-	modules, err := list(filepath.Join(g.Dir, "src"), ".cairo")
+	modules, err := cairosrc.List(filepath.Join(g.Dir, "src"), ".cairo")
 	for _, module := range modules {
-		text, err := os.ReadFile(filepath.Join(g.Dir, "src", module+".cairo"))
+		text, err := cairosrc.ReadGenerated(filepath.Join(g.Dir, "src", module+".cairo"))
 		if err != nil {
 			return nil, err
 		}
-		text = bytes.TrimPrefix(text, []byte("\ufeff"))
-		if module != "lib" && module != "storage" && bytes.HasPrefix(text, []byte(cairo.Header)) {
+		if module != "lib" && module != "storage" && text != nil {
 			targets = append(targets, Target{moduleSource(module, text), filepath.Join(g.Classes, module+Extension)})
 		}
 	}
 	return targets, err
-}
-
-// list returns the names in a folder that have an extension, without it. The folder need not exist.
-func list(dir, extension string) (names []string, err error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if name, ok := strings.CutSuffix(entry.Name(), extension); ok {
-			names = append(names, name)
-		}
-	}
-	return names, err
 }

@@ -1,18 +1,15 @@
 package class
 
 import (
-	"bytes"
-	"crypto/sha256"
-	"encoding/hex"
 	"fmt"
 	"io/fs"
-	"maps"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/tickproof/tickproof/internal/cairosrc"
 )
 
 const projectFile = "cairo_project.toml"
@@ -23,7 +20,8 @@ type Source struct {
 	Contract string            // such as "verifier::contract::Verifier"; empty for a project's only one
 	Files    map[string][]byte // by their paths from the project's folder, with slashes
 
-	dir string // where the files are, if they were read from the disk
+	dir      string // where the files are, if they were read from the disk
+	isSystem bool
 }
 
 // Project reads the project in a folder: its cairo_project.toml, and every crate that this names.
@@ -56,13 +54,10 @@ func Project(name, contract, dir string) (Source, error) {
 
 // Digest hashes the contract's path and the files, whichever line endings a checkout gave them.
 func (s Source) Digest() string {
-	h := sha256.New()
-	fmt.Fprintln(h, s.Contract)
-	for _, name := range slices.Sorted(maps.Keys(s.Files)) {
-		text := bytes.ReplaceAll(s.Files[name], []byte("\r\n"), []byte("\n"))
-		fmt.Fprintf(h, "%s %d\n%s", name, len(text), text)
+	if s.isSystem {
+		return cairosrc.SystemDigest(s.Files)
 	}
-	return hex.EncodeToString(h.Sum(nil))
+	return cairosrc.Digest(s.Contract, s.Files)
 }
 
 // Fresh reports whether the class file at path was compiled from this source.

@@ -1,15 +1,21 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"strings"
 
 	"github.com/tickproof/tickproof/circuits/generate"
 	c "github.com/tickproof/tickproof/components"
 	"github.com/tickproof/tickproof/deploy/internal/class"
+	"github.com/tickproof/tickproof/internal/cairosrc"
+	"github.com/tickproof/tickproof/internal/subset"
+	"github.com/tickproof/tickproof/internal/translate"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
+
+const librarySystems = "deploy/contracts/systems"
 
 var library = class.Generated{Dir: "deploy/contracts/components", Classes: embedded + "components"}
 
@@ -60,8 +66,25 @@ func generateLibrary(check bool) error {
 	if err != nil {
 		return err
 	}
-	if stale := generate.Files(files).Stale(); check && stale != nil {
+	return writeOrCheck(files, check)
+}
+
+// generateSystems does the same for package systems.
+func generateSystems(ctx context.Context, check bool) error {
+	source, err := subset.Load(ctx, "", translate.LibraryPath)
+	if err != nil {
+		return err
+	}
+	files, err := cairosrc.SystemFiles(librarySystems, embedded, translate.Library(source), "")
+	if err != nil {
+		return err
+	}
+	return writeOrCheck(files, check)
+}
+
+func writeOrCheck(files generate.Files, check bool) error {
+	if stale := files.Stale(); check && stale != nil {
 		return fmt.Errorf("stale: %s; run `go run ./deploy/internal/class/build`", strings.Join(stale, ", "))
 	}
-	return generate.Files(files).Write()
+	return files.Write()
 }

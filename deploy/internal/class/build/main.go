@@ -6,7 +6,7 @@
 //
 // It writes the library's Cairo, and compiles the classes whose sources have changed.
 // With -check it compiles them all, writes nothing,
-// and fails if a class file differs. A NAME, such as verifier, components or duel, narrows either to that group.
+// and fails if a class file differs. A NAME, such as verifier, components, systems or duel, narrows either to that group.
 package main
 
 import (
@@ -48,6 +48,11 @@ func run(ctx context.Context, check bool, names []string) error {
 	}
 	if len(names) == 0 || slices.Contains(names, "components") {
 		if err := generateLibrary(check); err != nil {
+			return err
+		}
+	}
+	if len(names) == 0 || slices.Contains(names, "systems") {
+		if err := generateSystems(ctx, check); err != nil {
 			return err
 		}
 	}

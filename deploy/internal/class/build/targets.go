@@ -31,13 +31,17 @@ var groups = []group{
 	project("deployer", "world::deployer::Deployer", "deploy/contracts/world", embedded),
 	project("prize", "prize::Prize", "examples/prize", testdata),
 	project("account", "account::Account", testdata+"account", testdata),
+	project("intruder", "intruder::Intruder", testdata+"intruder", testdata),
 	{"components", library.Targets},
+	{"systems", func() ([]class.Target, error) { return class.SystemTargets(librarySystems, embedded) }},
 	game("duel", "games/duel"),
 	game("rink", "games/rink"),
 	game("crowd", "deploy/starknet/internal/crowd"),
 	game("dash", "deploy/ledgertest/internal/dash"),
 	game("tug", "cli/internal/tug"),
+	systemsOf("tug", "cli/internal/tug"),
 	game("starter", "examples/starter/game"),
+	systemsOf("starter", "examples/starter/game"),
 	game("shield", "examples/shield/game"),
 }
 
@@ -49,6 +53,11 @@ func game(name, dir string) group {
 		}
 		return targets, err
 	}}
+}
+
+// systemsOf is for a game that is played on chain.
+func systemsOf(name, dir string) group {
+	return group{name, class.Own(filepath.Join(dir, generate.CairoFolder)).Systems}
 }
 
 func project(name, contract, dir, into string) group {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickproof/tickproof/components"
 	"github.com/tickproof/tickproof/deploy/internal/awkward"
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -51,13 +52,13 @@ func TestATypeThatCannotBeHeldIsRefused(t *testing.T) {
 }
 
 func TestModulesDifferWhereNamesDo(t *testing.T) {
-	require.Equal(t, "components_last_buttons", Module("components.LastButtons"))
+	require.Equal(t, "components_last_buttons", cairosrc.Module("components.LastButtons"))
 	seen := map[string]string{}
 	for _, name := range []string{
 		"game.Hp", "game.HP", "game.hp", "game.H_p", "game.HpMax", "game_hp.Max", "game.Größe", "game.Grüße", "int32", "[3]int32", "[4]int32",
 		"game.Pair[int8,bool]", "game.Pair[bool,int8]", "game." + strings.Repeat("Long", 40), "game." + strings.Repeat("Long", 41), "lib", "storage",
 	} {
-		module := Module(name)
+		module := cairosrc.Module(name)
 		require.Regexp(t, `^[a-z][a-z0-9]*(_[a-z0-9]+)+$`, module)
 		require.Less(t, len(module), 50)
 		require.NotContains(t, seen, module, name)
@@ -88,11 +89,11 @@ func TestTheFormatterWouldChangeNothing(t *testing.T) {
 	}
 	modules, r := map[string][]byte{}, rand.New(rand.NewPCG(1, 2))
 	for _, kind := range awkward.Types {
-		modules[Module(kind.Name)] = []byte(source(t, kind))
+		modules[cairosrc.Module(kind.Name)] = []byte(source(t, kind))
 	}
 	for i := range 300 {
 		kind := randomType(r, 2)
-		modules[Module(fmt.Sprint(kind.Name, i))] = []byte(source(t, kind))
+		modules[cairosrc.Module(fmt.Sprint(kind.Name, i))] = []byte(source(t, kind))
 	}
 	dir := t.TempDir()
 	require.NoError(t, os.Mkdir(filepath.Join(dir, "src"), 0o700))

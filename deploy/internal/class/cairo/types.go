@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -12,6 +13,10 @@ const (
 	maxLine   = 100    // cairo-format's
 	maxWeight = 10_500 // past which a class might not fit Starknet, if it moved its arrays whole
 )
+
+// taken are the names that a component's module needs for other things than structs.
+var taken = strings.Fields(`Array ContractAddress Copy Default Drop Err Flat Leaf None Ok Option Result Self Serde Some Span
+	T TState Value ValueSerde`)
 
 var scalars = map[string]string{
 	"bool": "bool",
@@ -53,7 +58,7 @@ func weight(t world.Type) int {
 // A module collects the structs of one type.
 type module struct {
 	long           bool // its arrays are storage's Long
-	names          scope
+	names          cairosrc.Scope
 	declared       map[string]string // the name of each struct, by its Go name and its members
 	structs, impls []string
 }
@@ -85,20 +90,20 @@ func (m *module) declare(t world.Type) (string, error) {
 		return "", fmt.Errorf("a contract cannot hold a %s; use integers, booleans, structs and arrays", t.Name)
 	}
 	var members []member
-	var names scope
+	var names cairosrc.Scope
 	for _, field := range t.Members {
 		kind, err := m.typeOf(field.Type)
 		if err != nil {
 			return "", err
 		}
-		members = append(members, member{names.claim(memberName(field.Name), "_"), kind})
+		members = append(members, member{names.Claim(cairosrc.MemberName(field.Name), "_"), kind})
 	}
 	key := fmt.Sprint(t.Name, members)
 	if _, ok := m.declared[key]; !ok {
-		name := m.names.claim(structName(t.Name), "")
+		name := m.names.Claim(cairosrc.TypeName(t.Name), "")
 		m.declared[key] = name
 		m.structs = append(m.structs, item(structText(name, members)))
-		m.impls = append(m.impls, item(implText(m.names.claim("Flat"+name, ""), name, members)))
+		m.impls = append(m.impls, item(implText(m.names.Claim("Flat"+name, ""), name, members)))
 	}
 	return m.declared[key], nil
 }

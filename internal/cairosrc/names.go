@@ -1,4 +1,4 @@
-package cairo
+package cairosrc
 
 import (
 	"crypto/sha256"
@@ -16,10 +16,6 @@ const maxName = 32 // of a struct or a module, so that the lines that hold them 
 var keywords = strings.Fields(`as assert break const continue crate do dyn else enum extern false fn for hint if impl
 	implicits in let loop macro match mod move mut nopanic of pub ref return self static struct super trait true try type
 	typeof unsafe use where while with yield`)
-
-// taken are the names that a component's module needs for other things than structs.
-var taken = strings.Fields(`Array ContractAddress Copy Default Drop Err Flat Leaf None Ok Option Result Self Serde Some Span
-	T TState Value ValueSerde`)
 
 var (
 	wordStart = regexp.MustCompile(`([a-z0-9])([A-Z])`)
@@ -66,7 +62,8 @@ func Module(typeName string) string {
 	return fmt.Sprintf("%s_%x", strings.TrimSuffix(cut(module), "_"), sum[:6])
 }
 
-func structName(typeName string) string {
+// TypeName names a type in Cairo: Position for components.Position.
+func TypeName(typeName string) string {
 	if strings.HasPrefix(typeName, "struct {") {
 		return "Unnamed"
 	}
@@ -80,7 +77,8 @@ func structName(typeName string) string {
 	return cut(name.String())
 }
 
-func memberName(name string) string {
+// MemberName names a field, a variable or a function in Cairo: aim_x for AimX.
+func MemberName(name string) string {
 	member := strings.Join(lettered("member", words(name)), "_")
 	if slices.Contains(keywords, member) {
 		return member + "_"
@@ -88,15 +86,20 @@ func memberName(name string) string {
 	return member
 }
 
-// A scope is the names in use.
-type scope []string
+// A Scope is the names in use.
+type Scope []string
 
-// claim returns the name, numbered if it is in use.
-func (s *scope) claim(name, separator string) string {
+// Claim returns the name, numbered if it is in use.
+func (s *Scope) Claim(name, separator string) string {
 	unique := name
 	for n := 2; slices.Contains(*s, unique); n++ {
 		unique = strings.TrimSuffix(name, separator) + separator + strconv.Itoa(n)
 	}
 	*s = append(*s, unique)
 	return unique
+}
+
+// ShortName is a [MemberName] that is cut to fit a line.
+func ShortName(name string) string {
+	return MemberName(cut(strings.Join(lettered("value", words(name)), "_")))
 }

@@ -1,4 +1,4 @@
-package front
+package subset
 
 import (
 	"go/ast"
@@ -56,7 +56,7 @@ func (s *Source) follow(u use) (next *types.Var, lost bool) {
 		if !ok {
 			return s.follow(outer)
 		}
-		if receiver := method.Origin().Signature().Recv(); hasRefs(receiver.Type()) {
+		if receiver := method.Origin().Signature().Recv(); HasRefs(receiver.Type()) {
 			return receiver, s.functions[method.Origin()] == nil
 		}
 		return nil, false
@@ -66,13 +66,13 @@ func (s *Source) follow(u use) (next *types.Var, lost bool) {
 		return nil, true
 	case edge.RangeStmt_X:
 		value := outer.Node().(*ast.RangeStmt).Value
-		if value == nil || !hasRefs(u.info.TypeOf(value)) {
+		if value == nil || !HasRefs(u.info.TypeOf(value)) {
 			return nil, false
 		}
 		return u.declared(value)
 	}
 	t := u.info.TypeOf(u.Node().(ast.Expr))
-	if !hasRefs(t) {
+	if !HasRefs(t) {
 		return nil, false
 	}
 	switch kind {
@@ -82,7 +82,7 @@ func (s *Source) follow(u use) (next *types.Var, lost bool) {
 		switch callee := typeutil.Callee(u.info, outer.Node().(*ast.CallExpr)).(type) {
 		case *types.Builtin:
 			list, _ := t.Underlying().(*types.Slice)
-			copiedOut := callee.Name() == "copy" && index == 1 && list != nil && !hasRefs(list.Elem())
+			copiedOut := callee.Name() == "copy" && index == 1 && list != nil && !HasRefs(list.Elem())
 			return nil, callee.Name() != "len" && callee.Name() != "cap" && !copiedOut
 		case *types.Func:
 			if signature := callee.Origin().Signature(); s.functions[callee.Origin()] != nil && signature.Recv() == nil {
@@ -100,8 +100,8 @@ func (u use) declared(target ast.Expr) (next *types.Var, lost bool) {
 	return next, next == nil
 }
 
-// hasRefs reports whether a copy of a value can share memory with it.
-func hasRefs(t types.Type) bool {
+// HasRefs reports whether a copy of a value can share memory with it.
+func HasRefs(t types.Type) bool {
 	if t == nil {
 		return false
 	}
@@ -109,10 +109,10 @@ func hasRefs(t types.Type) bool {
 	case *types.Basic:
 		return t.Kind() == types.UnsafePointer
 	case *types.Array:
-		return hasRefs(t.Elem())
+		return HasRefs(t.Elem())
 	case *types.Struct:
 		for field := range t.Fields() {
-			if hasRefs(field.Type()) {
+			if HasRefs(field.Type()) {
 				return true
 			}
 		}

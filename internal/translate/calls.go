@@ -1,0 +1,190 @@
+package translate
+
+import (
+	"go/ast"
+	"go/constant"
+	"go/types"
+	"regexp"
+	"strconv"
+
+	"golang.org/x/tools/go/types/typeutil"
+
+	"github.com/tickproof/tickproof/internal/cairosrc"
+	"github.com/tickproof/tickproof/internal/subset"
+)
+
+// whole is an expression that nothing else in its statement is evaluated beside, so a call in it may stay where it is.
+func (f *pass) whole(e ast.Expr) code {
+	if call, ok := ast.Unparen(e).(*ast.CallExpr); ok && f.info.Types[e].Value == nil {
+		return f.call(call, true)
+	}
+	return f.expression(e)
+}
+
+// call returns nil for a call that has no result and was emitted.
+func (f *pass) call(e *ast.CallExpr, whole bool) code {
+	if f.info.Types[e.Fun].IsType() {
+		if to := f.typeOf(e); subset.HasRefs(to) {
+			f.exclude(e, subset.ExcludedType(to))
+			f.refuse(e, "this conversion; use copy, or a loop")
+		}
+		return f.value(e.Args[0], f.typeOf(e))
+	}
+	if builtin, ok := typeutil.Callee(f.info, e).(*types.Builtin); ok {
+		return f.builtin(e, builtin.Name())
+	}
+	source, why := f.source.Callee(f.info, e)
+	if f.exclude(e, why); subset.LibraryName(source.Object) == "sim.Rare" { // it changes only a proof's cost
+		return nil
+	}
+	arguments, owner := f.arguments(e, source.Object)
+	callee := f.module.function(e, source, f.typeArgs.Of(f.info, e, source.Object, owner))
+	f.found[fact{callee, called}] = true
+	passed, after := f.pass(e, callee, arguments)
+	call, name := cairosrc.Call(callee.name, passed...), cairosrc.ShortName(source.Object.Name()+" result")
+	switch {
+	case whole && after == nil:
+		return call
+	case source.Object.Signature().Results().Len() == 0:
+		f.emit(join(call, text(";")))
+		call = nil
+	case f.found[fact{e, effectful}]:
+		call = f.temporary(name, call)
+	default:
+		call = f.ordered(e, name, call)
+	}
+	for _, store := range after {
+		store()
+	}
+	return call
+}
+
+// arguments returns a call's receiver and arguments, and the type that has the method. Each that holds no pointer is a value.
+func (f *pass) arguments(e *ast.CallExpr, callee *types.Func) (arguments []place, owner types.Type) {
+	if receiver := callee.Signature().Recv(); receiver != nil {
+		selector := ast.Unparen(e.Fun).(*ast.SelectorExpr)
+		path := f.info.Selections[selector].Index()
+		p := f.descend(selector.X, path[:len(path)-1])
+		if owner = p.kind; !subset.IsPointer(receiver.Type()) && !subset.HasRefs(owner) {
+			p = place{value: f.read(p), kind: owner}
+		} else if subset.IsPointer(receiver.Type()) && subset.IsSlice(owner) {
+			f.refuse(e, "a pointer to a slice; pass the slice")
+		}
+		arguments = append(arguments, p)
+	}
+	signature := f.info.TypeOf(e.Fun).Underlying().(*types.Signature)
+	parameters, packs := signature.Params(), signature.Variadic() && !e.Ellipsis.IsValid()
+	if len(e.Args) == 1 {
+		if results, ok := f.info.TypeOf(e.Args[0]).(*types.Tuple); ok {
+			return append(arguments, f.spread(e.Args[0], results, signature)...), owner
+		}
+	}
+	for i := range parameters.Len() {
+		switch kind := f.typeArgs.Concrete(parameters.At(i).Type()); {
+		case packs && i == parameters.Len()-1:
+			rest := map[int]code{}
+			for n, argument := range e.Args[i:] {
+				rest[n] = f.value(argument, elementOf(kind))
+			}
+			arguments = append(arguments, place{value: f.span(e, types.NewArray(elementOf(kind), int64(len(rest))), rest), kind: kind})
+		case subset.HasRefs(kind):
+			f.exclude(e.Args[i], subset.ExcludedType(kind))
+			arguments = append(arguments, f.place(e.Args[i]))
+		default:
+			arguments = append(arguments, place{value: f.value(e.Args[i], kind), kind: kind})
+		}
+	}
+	return arguments, owner
+}
+
+// spread names the several results of a call, which are the arguments of another.
+func (f *pass) spread(e ast.Expr, results *types.Tuple, signature *types.Signature) (arguments []place) {
+	if signature.Variadic() {
+		f.refuse(e, "several results passed to a variadic function; name them first")
+	}
+	value, names := f.whole(e), make([]code, results.Len())
+	for i := range names {
+		names[i] = text(f.claim("result"))
+	}
+	f.emit(cairosrc.Let(cairosrc.Tuple(names...), "", value))
+	for i, name := range names {
+		kind := f.typeArgs.Concrete(signature.Params().At(i).Type())
+		arguments = append(arguments, place{value: f.convert(e, typed{name, f.typeArgs.Concrete(results.At(i).Type())}, kind), kind: kind})
+	}
+	return arguments
+}
+
+// pass returns the arguments in Cairo. A ref is a copy that is written back, which is the same as a pointer
+// if no other argument reaches the same value. One into a list goes through a variable, and is stored afterwards.
+func (f *pass) pass(e *ast.CallExpr, callee *function, arguments []place) (passed []code, after []func()) {
+	for i, p := range arguments {
+		if !callee.parameters[i].byRef {
+			passed = append(passed, f.read(p))
+			continue
+		}
+		for j, other := range arguments {
+			if j != i && p.overlaps(other) {
+				f.refuse(e, "a call whose arguments may point to one value, which it writes; pass indices, or a copy of the one that it only reads")
+			}
+		}
+		f.found[fact{e, effectful}] = true
+		name := callee.parameters[i].name
+		p = f.pin(f.settle([2]any{e, i}, p, name), name)
+		f.willWrite(e, p)
+		value := f.read(p)
+		if p.lastElement() >= 0 {
+			variable := text(f.claim(name))
+			f.emit(cairosrc.Let(join(text("mut "), variable), "", value))
+			value, after = variable, append(after, func() { f.store(e, p, variable) })
+		}
+		passed = append(passed, join(text("ref "), value))
+	}
+	return passed, after
+}
+
+func (f *pass) builtin(e *ast.CallExpr, name string) code {
+	switch name {
+	case "min", "max":
+		value := f.value(e.Args[0], f.typeOf(e))
+		for _, argument := range e.Args[1:] {
+			value = f.support(name, value, f.expression(argument))
+		}
+		return value
+	case "len", "cap":
+		list := f.list(e.Args[0])
+		if array, ok := list.kind.Underlying().(*types.Array); ok { // it is no constant, so its operand has a call
+			f.emit(cairosrc.Let(text("_"), "", f.read(list)))
+			return text(strconv.FormatInt(array.Len(), 10) + "_i64")
+		}
+		if name == "cap" {
+			f.refuse(e, "a slice's capacity; use the array's length")
+		}
+		return f.support("len", f.read(list))
+	case "clear":
+		list := f.list(e.Args[0])
+		f.store(e, list, f.support("clear", f.read(list), f.zero(e, elementOf(list.kind))))
+		return nil
+	case "copy":
+		to, from := f.list(e.Args[0]), f.list(e.Args[1])
+		f.found[fact{e, effectful}] = true
+		items := f.temporary("items", f.read(from))
+		f.store(e, to, f.support("copy", f.read(to), text("0"), items))
+		return f.support("min", f.support("len", f.read(to)), f.support("len", items))
+	case "new":
+		f.refuse(e, "a pointer that is compared or kept as a value; use an index")
+	}
+	f.exclude(e, subset.ExcludedBuiltin(name))
+	return nil
+}
+
+var unquotable = regexp.MustCompile(`[^ -~]|['\\]`)
+
+// revert is panic. The reason is as much of its text as a felt holds.
+func (f *pass) revert(e *ast.CallExpr) code {
+	const room = 31
+	reason := "panic"
+	if known := f.info.Types[e.Args[0]].Value; known != nil && known.Kind() == constant.String && constant.StringVal(known) != "" {
+		reason = unquotable.ReplaceAllString(constant.StringVal(known), "?")
+	}
+	return cairosrc.Call("core::panic_with_felt252", text("'"+reason[:min(len(reason), room)]+"'"))
+}
