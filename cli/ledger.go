@@ -101,6 +101,7 @@ type connection struct {
 	home    home.Home
 	network network.Network
 	sent    []ledgers.Transaction
+	serving bool // it sends from many goroutines and for ever, so it keeps no list
 }
 
 func (a *app) connect(ctx context.Context, need access) (*connection, error) {
@@ -113,7 +114,10 @@ func (a *app) connect(ctx context.Context, need access) (*connection, error) {
 		return nil, err
 	}
 	record := func(t ledgers.Transaction) {
-		if c.sent = append(c.sent, t); c.Node {
+		if !c.serving {
+			c.sent = append(c.sent, t)
+		}
+		if c.Node {
 			a.progress.Say("%s: %s L2 gas, in %v", t.What, english.Sprint(t.L2Gas), t.Hash)
 		}
 	}
@@ -146,14 +150,14 @@ func (a *app) openFile(ctx context.Context, path string, need access, record fun
 func (a *app) account(n network.Network) (network.Account, error) {
 	account, err := n.LoadAccount()
 	if account.KeyFile != "" {
-		a.warnIfShared(account.KeyFile)
+		a.warnIfShared(account.KeyFile, "a private key")
 	}
 	return account, err
 }
 
-func (a *app) warnIfShared(keyFile string) {
-	if info, err := os.Stat(keyFile); err == nil && info.Mode().Perm()&0o044 != 0 && runtime.GOOS != "windows" {
-		a.progress.Say("warning: others can read a private key; run `chmod 600 %s`", quote(keyFile))
+func (a *app) warnIfShared(file, what string) {
+	if info, err := os.Stat(file); err == nil && info.Mode().Perm()&0o044 != 0 && runtime.GOOS != "windows" {
+		a.progress.Say("warning: others can read %s; run `chmod 600 %s`", what, quote(file))
 	}
 }
 

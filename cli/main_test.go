@@ -32,7 +32,7 @@ var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewPr
 // TestMain puts three binaries on the PATH. No test uses the ledger or the account of whoever runs it.
 func TestMain(m *testing.M) {
 	if strings.Contains(filepath.Base(os.Args[0]), ".test") { // and not one of those binaries
-		for _, name := range []string{ledgerVariable, rpcVariable, networkVariable, dbVariable, network.AccountVariable, network.KeyVariable, network.KeyFileVariable} {
+		for _, name := range []string{ledgerVariable, rpcVariable, networkVariable, dbVariable, tokenVariable, network.AccountVariable, network.KeyVariable, network.KeyFileVariable} {
 			_ = os.Unsetenv(name) // fails only for a malformed name
 		}
 	}
@@ -131,12 +131,12 @@ func FuzzArguments(f *testing.F) {
 		"", "replay testdata/rounds/tug.json --trace", "demo --seed -1", "keys --chunk-bits=99", "keys remove", "help keys",
 		"prove -o", "verify --transcript=", "--nope", "-h", "completion bash", "replay -- --json=false",
 		"match", "match open m --seat 0x1:0x2 --seat x --play-within 1.5s", "match status 0x1/0x", "settle", "deploy --dry-run",
-		"serve", "serve --from-block 1", "demo --serve",
+		"serve", "serve --from-block 1", "demo --serve", "host --stun x", "play --friends 2", "join link", "page",
 	} {
 		f.Add(line)
 	}
 	f.Setenv(homeVariable, f.TempDir())
-	elsewhere := regexp.MustCompile("--(home|ledger|rpc|network|manifest|db|listen)")
+	elsewhere := regexp.MustCompile("--(home|ledger|rpc|network|manifest|db|listen|relay|token|folder)|://")
 	ctx, cancel := context.WithCancel(f.Context())
 	cancel()
 	f.Fuzz(func(t *testing.T, line string) {

@@ -29,7 +29,7 @@ func (a *app) matchCommand() *cobra.Command {
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.keyCommand(), a.openCommand(), a.vouchCommand(), a.playCommand(),
+	cmd.AddCommand(a.keyCommand(), a.openCommand(), a.vouchCommand(), a.playRoundCommand(),
 		a.move("join", "Check a match against your own game, and take your seat", sending, (*match).join),
 		a.move("secret", "Write your secret for the round, check the others', and get the seed", reading, (*match).secret),
 		a.move("sign", "Sign the round's transcript, as its true inputs; you can sign only one", reading, (*match).sign),

@@ -34,7 +34,7 @@ func (a *app) keyCommand() *cobra.Command {
 			if err != nil {
 				return nil, err
 			}
-			a.warnIfShared(h.PlayerFile())
+			a.warnIfShared(h.PlayerFile(), "a private key")
 			return playerReport{key.Public(), h.PlayerFile(), made}, nil
 		}),
 	}

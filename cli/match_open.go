@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
@@ -17,17 +18,16 @@ import (
 )
 
 type openOptions struct {
+	roundOptions
 	seats                     []string
-	referee, setup            text
-	rounds                    number
+	referee                   text
 	join, play, prove, secret period
 }
 
 func (a *app) openCommand() *cobra.Command {
 	defaults := terms.DefaultDeadlines(0)
 	o := openOptions{
-		rounds: number{least: 1, most: terms.MaxRounds},
-		join:   period(defaults.JoinBy), play: period(defaults.Play), prove: period(defaults.Prove), secret: period(defaults.Secret),
+		join: period(defaults.JoinBy), play: period(defaults.Play), prove: period(defaults.Prove), secret: period(defaults.Secret),
 	}
 	cmd := &cobra.Command{
 		Use:   "open FOLDER --seat KEY...",
@@ -42,8 +42,7 @@ func (a *app) openCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.seats, "seat", nil, "a player's public `key`, or KEY:ACCOUNT if an account must vouch for it")
 	flags.Var(&o.referee, "referee", "the public `key` of a referee, who can settle a round with one player")
-	flags.Var(&o.setup, "setup", "a JSON `file` of each round's setup (default: the game's own, in turn)")
-	flags.Var(&o.rounds, "rounds", "the round limit (default: as many as --setup lists, else enough for a winner)")
+	o.addFlags(flags)
 	flags.Var(&o.join, "join-within", "the time to join")
 	flags.Var(&o.play, "play-within", "the time to play and to post or settle a round")
 	flags.Var(&o.prove, "prove-within", "the time that posting a round adds")
@@ -98,16 +97,28 @@ func (o openOptions) draft(g game) (t terms.Terms, err error) {
 	return t, nil
 }
 
+// roundOptions choose a match's rounds.
+type roundOptions struct {
+	setup  text
+	rounds number
+}
+
+func (o *roundOptions) addFlags(flags *pflag.FlagSet) {
+	o.rounds = number{least: 1, most: terms.MaxRounds}
+	flags.Var(&o.setup, "setup", "a JSON `file` of each round's setup (default: the game's own, in turn)")
+	flags.Var(&o.rounds, "rounds", "the round limit (default: as many as --setup lists, else enough for a winner)")
+}
+
 // setups returns one for each round.
-func (o openOptions) setups(g game) ([]json.RawMessage, error) {
-	rounds := min((g.Wins-1)*len(o.seats)+1, terms.MaxRounds)
+func (o roundOptions) setups(g game, players int) ([]json.RawMessage, error) {
+	rounds := min((g.Wins-1)*players+1, terms.MaxRounds)
 	if o.rounds.set {
 		rounds = int(o.rounds.value)
 	}
 	if o.setup == "" {
 		return terms.Setups(g.Game(), rounds)
 	}
-	given, err := matchdir.ReadSetups(string(o.setup), g.Game(), len(o.seats))
+	given, err := matchdir.ReadSetups(string(o.setup), g.Game(), players)
 	switch {
 	case err != nil:
 		return nil, err
@@ -132,7 +143,7 @@ func (a *app) open(ctx context.Context, folder string, o openOptions) (report, e
 	if err != nil {
 		return nil, err
 	}
-	setups, err := o.setups(g)
+	setups, err := o.setups(g, len(o.seats))
 	if err != nil {
 		return nil, err
 	}

@@ -51,7 +51,7 @@ func (m *match) seed() (uint32, bool) {
 	return m.round.Seed()
 }
 
-func (a *app) playCommand() *cobra.Command {
+func (a *app) playRoundCommand() *cobra.Command {
 	var transcript text
 	cmd := a.move("play", "Have bots play the round, or bring in its transcript", reading,
 		func(m *match, ctx context.Context) error { return m.play(ctx, string(transcript)) })

@@ -50,7 +50,8 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(helpCommand())
 	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(),
-		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand(), a.serveCommand())
+		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand(), a.serveCommand(),
+		a.playCommand(), a.hostCommand(), a.joinCommand(), a.pageCommand())
 	return root
 }
 

@@ -201,8 +201,10 @@ func siteURL(listener net.Listener) string {
 }
 
 // logger writes to stderr, with no more of a URL than its scheme and host.
-func (a *app) logger() *slog.Logger {
-	return slog.New(slog.NewTextHandler(discreetLog{a.progress, slices.Clone(a.urls)}, nil))
+func (a *app) logger() *slog.Logger { return a.loggerFrom(slog.LevelInfo) }
+
+func (a *app) loggerFrom(least slog.Level) *slog.Logger {
+	return slog.New(slog.NewTextHandler(discreetLog{a.progress, slices.Clone(a.urls)}, &slog.HandlerOptions{Level: least}))
 }
 
 type discreetLog struct {

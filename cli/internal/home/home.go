@@ -1,11 +1,14 @@
 // Package home knows where the command line keeps its data.
 //
+//	host.token                           the operator's token for `host`
 //	index/CHAIN.db                       what `serve` has indexed
 //	keys/                                a circuits.KeyStore
 //	ledger.db                            the embedded ledger
 //	matches/ID/round-N.json              a transcript
 //	matches/ID/round-N.proof.json        its proof
 //	player.key                           the key of the home's player
+//	referee.key                          the key with which the home's host referees
+//	signed/INSTANCE/journal              what the player has sent and signed over a network
 //	signed/INSTANCE/round-N.json         the transcript hash that the player signed
 package home
 

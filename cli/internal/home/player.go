@@ -27,14 +27,16 @@ type keyFile struct {
 func (h Home) PlayerFile() string { return filepath.Join(h.Dir, "player.key") }
 
 // Player returns the key of the home's player or referee, or [fs.ErrNotExist].
-func (h Home) Player() (terms.PrivateKey, error) {
-	data, err := record.Load(h.PlayerFile())
+func (h Home) Player() (terms.PrivateKey, error) { return readKey(h.PlayerFile()) }
+
+func readKey(path string) (terms.PrivateKey, error) {
+	data, err := record.Load(path)
 	if err != nil {
 		return terms.PrivateKey{}, err
 	}
 	key, err := parsePlayer(data)
 	if err != nil {
-		err = fmt.Errorf("%s: %w", h.PlayerFile(), err)
+		err = fmt.Errorf("%s: %w", path, err)
 	}
 	return key, err
 }
@@ -55,12 +57,21 @@ func parsePlayer(data []byte) (key terms.PrivateKey, err error) {
 
 // MakePlayer returns the player's key, which it makes if the home has none. Only its owner can read the file.
 func (h Home) MakePlayer(ctx context.Context) (key terms.PrivateKey, made bool, err error) {
+	return h.makeKey(ctx, h.PlayerFile())
+}
+
+// MakeReferee is like MakePlayer, for the home's host. It is another key, so that the home can play in that host's rooms.
+func (h Home) MakeReferee(ctx context.Context) (key terms.PrivateKey, made bool, err error) {
+	return h.makeKey(ctx, filepath.Join(h.Dir, "referee.key"))
+}
+
+func (h Home) makeKey(ctx context.Context, path string) (key terms.PrivateKey, made bool, err error) {
 	err = h.Locked(ctx, "player", func() (err error) {
-		if key, err = h.Player(); !errors.Is(err, fs.ErrNotExist) {
+		if key, err = readKey(path); !errors.Is(err, fs.ErrNotExist) {
 			return err
 		}
 		key, made = terms.NewPrivateKey(), true
-		return record.Write(h.PlayerFile(), keyKind, keyFile{key.Export()}, 0o600)
+		return record.Write(path, keyKind, keyFile{key.Export()}, 0o600)
 	})
 	return key, made, err
 }
