@@ -62,11 +62,11 @@ type builder struct {
 func (b *builder) writeMain() error {
 	main := filepath.Join(b.scratch, "main.go")
 	b.main = []string{main}
-	if err := os.WriteFile(main, b.program(), 0o600); err != nil || !b.isInternal() {
+	if err := os.WriteFile(main, b.program(), 0o600); err != nil || b.internal == "" {
 		return err
 	}
 	// An overlay shows it beside the game. That is only for this case, as none may cover the module cache.
-	shown, overlay := filepath.Join(b.dir, "tickproof-page", "main.go"), filepath.Join(b.scratch, "overlay.json")
+	shown, overlay := filepath.Join(b.internal, "tickproof-page", "main.go"), filepath.Join(b.scratch, "overlay.json")
 	b.main = []string{"-overlay=" + overlay, shown}
 	replacements, err := json.Marshal(map[string]any{"Replace": map[string]string{shown: main}})
 	return errors.Join(err, os.WriteFile(overlay, replacements, 0o600))

@@ -28,14 +28,15 @@ type variable struct{ pkg, name string }
 
 // A source is a folder in which the go command finds all the games.
 type source struct {
-	dir   string
-	games []variable
+	dir      string
+	games    []variable
+	internal string // the folder of a game that only code near it may import, if there is one
 }
 
 // findSource tries the folders that the games were compiled from, and then the current one.
 func findSource(ctx context.Context, games []world.Definition) (*source, error) {
 	if _, err := exec.LookPath("go"); err != nil {
-		return nil, fmt.Errorf("%w: the go command is not on PATH; install Go, or %s", ErrNoSource, prebuild)
+		return nil, fmt.Errorf("%w: the go command is not on PATH; install Go", ErrNoSource)
 	}
 	var paths, dirs []string
 	for _, game := range games {
@@ -58,10 +59,8 @@ func findSource(ctx context.Context, games []world.Definition) (*source, error) 
 			first = err
 		}
 	}
-	return nil, fmt.Errorf("%w; run this in the game's module, or %s", first, prebuild)
+	return nil, fmt.Errorf("%w; run this in the game's module", first)
 }
-
-const prebuild = "build the page elsewhere with the command `page FILE`, and give that file with --page"
 
 // originOf returns the package of a game's state, and the folder of its generated tick, if it has one.
 func originOf(game world.Definition) (path, dir string) {
@@ -95,6 +94,9 @@ func loadSource(ctx context.Context, dir string, paths []string) (*source, error
 			return nil, err
 		}
 		found.games = append(found.games, variable{path, name})
+		if strings.Contains(path+"/", "/internal/") {
+			found.internal = loaded[i].Dir
+		}
 	}
 	return found, nil
 }
@@ -125,9 +127,4 @@ func (s *source) program() []byte {
 		fmt.Fprintf(&games, "&game%d.%s, ", i, game.name)
 	}
 	return fmt.Appendf(nil, "package main\nimport %q\n%sfunc main() { page.Main(%s) }\n", toolkit+"/host/page", &imports, &games)
-}
-
-// isInternal reports whether only code near a game may import it.
-func (s *source) isInternal() bool {
-	return slices.ContainsFunc(s.games, func(game variable) bool { return strings.Contains(game.pkg+"/", "/internal/") })
 }

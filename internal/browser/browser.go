@@ -25,7 +25,10 @@ import (
 // patience is how long one step may take on a busy machine.
 const patience = time.Minute
 
-// A Page is the one tab of a browser that closes when its test ends.
+// LAN is a name for 127.0.0.1 at which, as at an address on a LAN, a page is not in a secure context.
+const LAN = "lan.test"
+
+// A Page is a tab of a browser that closes when its test ends.
 type Page struct {
 	t   testing.TB
 	ctx context.Context
@@ -46,13 +49,24 @@ func Open(t testing.TB) *Page {
 		chromedp.Flag("disable-component-update", true),
 		chromedp.Flag("disable-quic", true),
 		chromedp.Flag("no-proxy-server", true),
-		chromedp.Flag("host-resolver-rules", "MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
+		chromedp.Flag("host-resolver-rules", "MAP "+LAN+" 127.0.0.1, MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"),
 	)
 	allocator, stop := chromedp.NewExecAllocator(context.Background(), options...)
 	t.Cleanup(stop)
+	return open(allocator, t)
+}
 
+// Tab opens another page in the same browser, with the same storage.
+func (p *Page) Tab() *Page {
+	p.t.Helper()
+	return open(p.ctx, p.t, chromedp.WithNewWindow(true))
+}
+
+func open(parent context.Context, t testing.TB, options ...chromedp.ContextOption) *Page {
+	t.Helper()
 	p := &Page{t: t}
-	p.ctx, _ = chromedp.NewContext(allocator, chromedp.WithListener(p.checkRequest))
+	var stop context.CancelFunc
+	p.ctx, stop = chromedp.NewContext(parent, append(options, chromedp.WithListener(p.checkRequest))...)
 	require.NoError(t, chromedp.Do(p.ctx), "starting Chromium")
 
 	var console sync.WaitGroup

@@ -1,0 +1,178 @@
+package webpage_test
+
+import (
+	"archive/zip"
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync/atomic"
+	"testing"
+
+	"github.com/chromedp/chromedp/kb"
+	"github.com/stretchr/testify/require"
+
+	starter "github.com/tickproof/tickproof/examples/starter/game"
+	"github.com/tickproof/tickproof/host"
+	"github.com/tickproof/tickproof/host/webpage"
+	"github.com/tickproof/tickproof/internal/browser"
+	"github.com/tickproof/tickproof/internal/matchdir"
+	"github.com/tickproof/tickproof/sim"
+)
+
+var starterView = sim.Box{X: -150, Y: -100, W: 700, H: 530}
+
+// commands returns what seat 0 did in a round of the starter, as an opcode, a tile's x and its y.
+func commands(t *testing.T, transcript *sim.Transcript) (done [][3]uint32) {
+	_, ticks, err := starter.Game.Decode(transcript)
+	require.NoError(t, err)
+	for _, inputs := range ticks {
+		if c := inputs[0]; c.Opcode != starter.Wait {
+			done = append(done, [3]uint32{uint32(c.Opcode), c.Position & 0xffff, c.Position >> 16})
+		}
+	}
+	return done
+}
+
+func TestAPersonPlaysReloadsAndKeepsTheFiles(t *testing.T) {
+	t.Parallel()
+	page := browser.Open(t)
+	var next atomic.Pointer[string]
+	s := newSite(t, tinyOffering(t), webpage.Options{Again: func(context.Context, string) (string, error) {
+		if link := next.Load(); link != nil {
+			return *link, nil
+		}
+		return "", errors.New("<b>not yet</b>")
+	}})
+	// With no referee, any input that the reload lost or changed would stop the round.
+	room := s.create(host.RoomSpec{Game: "starter", Lockstep: true, Rate: 60, Referee: new(false)}, `{"turns": 20}`)
+
+	page.Go(room.Seats[0].Link)
+	page.WaitText(".play-sheet", "Waiting for Player 1")
+	require.False(t, browser.Eval[bool](page, "isSecureContext"))
+	page.WaitText(".heading", "You are Player 0")
+	page.WaitText(".play-help", "choose your unit")
+	key := page.Text("#players .player")
+	rival := s.rival(room.Seats[1].Link, 3)
+	page.WaitText(".play-sheet", "Everyone is here")
+	page.Screenshot("lobby")
+	page.Press(kb.Enter)
+
+	reach(page, 2)
+	page.WaitText(".play-ribbon", "Waiting for Player 1")
+	page.Press(kb.ArrowDown) // it is up again before the next tick
+	rival.Store(8)
+	reach(page, 7)
+
+	page.Reload()
+	page.WaitFor(`[data-phase="playing"]`)
+	require.Equal(t, key, page.Text("#players .player"))
+	rival.Store(13)
+	reach(page, 12)
+	clickScene(page, starterView, 150, 150)
+	rival.Store(toTheEnd)
+	page.WaitText("#rounds", "Settled")
+	page.WaitText(".play-sheet", "settled on the ledger")
+	page.Screenshot("ended")
+	require.Equal(t, [][3]uint32{{starter.Move, 0, 1}, {starter.Move, 1, 1}}, commands(t, s.transcript(room.ID, 0)))
+	require.Zero(t, page.Count("main a"), "this host has no dashboard")
+
+	ended, err := s.Room(room.ID)
+	require.NoError(t, err)
+	requireFolder(t, page, "#files", ended)
+
+	page.Allow("status of 409")
+	page.Click("#again")
+	page.WaitText(".play-sheet", "<b>not yet</b>")
+	second := s.create(host.RoomSpec{Game: "starter"}, "")
+	next.Store(&second.Seats[1].Link)
+	page.Click("#again")
+	page.WaitText(".heading", "You are Player 1")
+	require.Equal(t, key, page.Text("#players .player"), "a browser is one player from match to match")
+
+	page.Go(s.url + "/play/")
+	page.WaitText("h1", "Open a link to play")
+	page.Screenshot("kept")
+	page.Allow("ERR_CONNECTION_REFUSED")
+	s.stop()
+	requireFolder(t, page, ".play-kept button", ended)
+}
+
+// requireFolder downloads a match's files, which must be the host's own but for its proofs.
+func requireFolder(t *testing.T, page *browser.Page, button string, room host.Room) {
+	name, unpacked := filepath.Base(room.Folder), t.TempDir()
+	archive, err := zip.OpenReader(page.Download(button, name+".zip"))
+	require.NoError(t, err)
+	require.NoError(t, errors.Join(os.CopyFS(unpacked, archive), archive.Close()))
+	_, err = matchdir.Dir(filepath.Join(unpacked, name)).Invitation()
+	require.NoError(t, err)
+
+	files, err := filepath.Glob(filepath.Join(room.Folder, "round-*"))
+	require.NoError(t, err)
+	files = slices.DeleteFunc(files, func(file string) bool { return strings.HasSuffix(file, ".proof.json") })
+	require.Len(t, files, 5, "a transcript, and each seat's secret and signature")
+	for _, file := range files {
+		want, err := os.ReadFile(file)
+		require.NoError(t, err)
+		got, err := os.ReadFile(filepath.Join(unpacked, name, filepath.Base(file)))
+		require.NoError(t, err)
+		require.JSONEq(t, string(want), string(got), file)
+	}
+}
+
+func TestTabsOfOneBrowserPlayAndWatchThoughOneIsHidden(t *testing.T) {
+	t.Parallel()
+	first := browser.Open(t)
+	second, watcher := first.Tab(), first.Tab()
+	s := newSite(t, tinyOffering(t), webpage.Options{})
+	room := s.create(host.RoomSpec{Game: "starter", Rate: 60, Rounds: 2}, `{"turns": 6}`)
+
+	watcher.Go(room.Spectate)
+	watcher.WaitText(".play-sheet", "Waiting for Player 0 and Player 1")
+	watcher.WaitText(".heading", "Watching")
+	second.Go(room.Seats[1].Link)
+	second.Click("#ready")
+	second.Hide()
+	first.Go(room.Seats[0].Link)
+	first.Click("#ready")
+
+	for _, page := range []*browser.Page{first, second, watcher} {
+		page.WaitText(".play-sheet", "settled on the ledger")
+		require.Equal(t, 2, page.Count(`#rounds [data-tone="good"]`))
+	}
+	require.NotEqual(t, first.Text("#players .player"), second.Text("#players .player"))
+	require.Len(t, s.transcript(room.ID, 1).Inputs, 6)
+}
+
+func TestEachDeadEndIsExplained(t *testing.T) {
+	t.Parallel()
+	page := browser.Open(t)
+	s := newSite(t, tinyOffering(t), webpage.Options{})
+	problem := func(page *browser.Page, link, title string) {
+		t.Helper()
+		page.Go(link)
+		page.WaitText("h1", title)
+	}
+	room := s.create(host.RoomSpec{Game: "starter"}, "")
+	problem(page, s.url+"/play/#"+room.ID, "not valid, or has expired")
+	problem(page, s.url+"/play/#gone.ticket", "not valid, or has expired")
+	page.Screenshot("expired")
+	problem(page, s.create(host.RoomSpec{Game: "dash"}, "").Seats[0].Link, "cannot be shown")
+	page.WaitText("main", "Dash has no Draw function.")
+
+	s.rival(room.Seats[1].Link, toTheEnd)
+	page.Go(room.Seats[0].Link)
+	page.WaitText(".play-sheet", "Everyone is here")
+	tab := page.Tab()
+	problem(tab, room.Seats[1].Link, "This seat is taken")
+	tab.Go(room.Seats[0].Link)
+	page.WaitText("h1", "open in another tab")
+	tab.WaitFor("#ready")
+
+	tab.Allow("WebSocket connection")
+	s.stop()
+	tab.WaitText("#pulse", "Reconnecting")
+	tab.WaitText(".play-ribbon", "Reconnecting to the host")
+}
