@@ -115,4 +115,9 @@ func TestPlayOffersOneMatchAfterAnother(t *testing.T) {
 	assert.Contains(t, second.stderr.String(), "is running in this home")
 	require.NoError(t, p.cmd.Process.Signal(os.Interrupt))
 	p.exits(0)
+
+	later := startHost(t, dir, "--listen", r.Listen)
+	late := join(t, link)
+	late.exits(exitFailure)
+	assert.Contains(t, late.stderr.String(), "closed", "%s", &later.stderr)
 }

@@ -69,7 +69,7 @@ func (a *app) concludeJoin(ctx context.Context, s client.Status, dir matchdir.Di
 	}
 	if s.Game == "" || ctx.Err() != nil {
 		if err == nil {
-			err = fmt.Errorf("the room has ended: %s", s.Outcome)
+			err = fmt.Errorf("the room is %s: %s", s.Outcome, s.Reason)
 		}
 		return nil, err
 	}

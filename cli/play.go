@@ -107,7 +107,7 @@ func (a *app) play(ctx context.Context, o playOptions) error {
 	if err != nil {
 		return err
 	}
-	group.Go(func() error { return club.venue.serve(ctx) })
+	group.Go(club.serve)
 	r := playReport{venueReport: club.venue.venueReport, Room: first.ID, Links: first.links[:club.people], Spectate: first.Spectate, Bots: len(first.links) - club.people}
 	group.Go(func() error { return a.printNow(r) })
 	if a.progress.Terminal() && !a.json {

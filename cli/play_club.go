@@ -56,6 +56,26 @@ func (c *club) open() (sitting, error) {
 	return s, nil
 }
 
+// serve closes the last room before the host stops, as a later host would have no bots for it.
+func (c *club) serve() error {
+	serving, stop := context.WithCancel(context.WithoutCancel(c.ctx))
+	defer stop()
+	defer context.AfterFunc(c.ctx, func() {
+		defer stop()
+		c.mutex.Lock()
+		defer c.mutex.Unlock()
+		if id := c.sittings[len(c.sittings)-1].ID; c.inPlay(id) {
+			_ = c.venue.host.CloseRoom(id) // if it stays, it expires
+		}
+	})()
+	return c.venue.serve(serving)
+}
+
+func (c *club) inPlay(id string) bool {
+	room, err := c.venue.host.Room(id)
+	return err == nil && (room.State == host.Waiting || room.State == host.Playing)
+}
+
 // runBot plays a seat through the host's own listener, which a proxy or NAT may hide from links.
 func (c *club) runBot(seat int, link string) {
 	err := guard.Call(func() error {
@@ -124,7 +144,7 @@ func (c *club) again(_ context.Context, fragment string) (string, error) {
 }
 
 func (c *club) next(latest sitting, playedThere bool, seat int) (string, error) {
-	if room, err := c.venue.host.Room(latest.ID); err == nil && (room.State == host.Waiting || room.State == host.Playing) {
+	if c.inPlay(latest.ID) {
 		if playedThere {
 			return "", errors.New("this match is not over yet")
 		}

@@ -82,7 +82,7 @@ func Join(ctx context.Context, options Options) (*Client, error) {
 	}
 	options.Patience = cmp.Or(options.Patience, 2*time.Minute)
 
-	c := &Client{options: options, link: link, events: make(chan func() error, queuedMessages), hungUp: make(chan struct{})}
+	c := &Client{options: options, link: link, events: make(chan func() error, queuedEvents), hungUp: make(chan struct{})}
 	c.route.wanted = options.Dial != nil
 	c.ctx, c.stop = context.WithCancel(ctx)
 	go c.stayConnected()

@@ -17,6 +17,7 @@ const (
 	lastRetry  = 2 * time.Second
 	lastWords  = time.Second // for what is queued to leave, when hanging up
 
+	queuedEvents   = 32 // each may hold the largest frame
 	queuedMessages = 256
 	queuedPackets  = 64
 )

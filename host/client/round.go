@@ -50,7 +50,10 @@ func (c *Client) hearOfRound(message protocol.Message) error {
 	case protocol.Call:
 		n, handle = m.Round, func(*round) error { c.call = call{round: n, secret: true}; return nil }
 	case protocol.Stall:
-		n, handle = m.Round, func(*round) error { c.call = call{round: n, secret: c.call.secret && c.call.round == n, ask: true}; return nil }
+		n, handle = m.Round, func(*round) error {
+			c.call = call{round: n, secret: c.call.secret && c.call.round == n, ask: true}
+			return nil
+		}
 	case protocol.Begin:
 		n, handle = m.Round, func(*round) error { return c.begin(m) }
 	case protocol.Signed:
