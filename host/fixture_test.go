@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"log/slog"
+	"net"
 	"net/http"
 	"net/http/httptest"
 	"path/filepath"
@@ -98,6 +99,12 @@ func limits(change func(*host.Limits)) func(*fixture) {
 
 // hasty has the host wait neither for a secret nor for a straggler's signature.
 var hasty = limits(func(l *host.Limits) { l.Secret, l.Grace = 100*time.Millisecond, time.Millisecond })
+
+func withRelay(f *fixture) {
+	var err error
+	f.options.Relay, err = net.ListenPacket("udp", "127.0.0.1:0")
+	f.NoError(err)
+}
 
 func (f *fixture) start() {
 	h, err := f.open()

@@ -39,7 +39,8 @@ type Host struct {
 	mu      sync.Mutex
 	rooms   map[string]*room.Room
 	run     context.Context // nil until Run
-	stopped bool
+	cancel  context.CancelFunc
+	stopped bool // set under both locks
 }
 
 // New checks the games against the ledger, and takes up the rooms that an earlier host left in Dir.
@@ -149,7 +150,7 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		h.mu.Unlock()
 		return errors.New("a host runs only once: make another with New")
 	}
-	h.run = ctx
+	h.run, h.cancel = ctx, cancel
 	for id, r := range h.rooms {
 		h.start(id, r)
 	}
@@ -160,7 +161,6 @@ func (h *Host) Run(ctx context.Context) (err error) {
 	} else {
 		<-ctx.Done()
 	}
-	cancel()
 	h.stop()
 	return err
 }
@@ -180,7 +180,9 @@ func (h *Host) start(id string, r *room.Room) {
 func (h *Host) stop() {
 	h.creating.Lock()
 	h.mu.Lock()
-	h.stopped = true
+	if h.stopped = true; h.cancel != nil {
+		h.cancel()
+	}
 	h.mu.Unlock()
 	h.creating.Unlock()
 	for _, r := range h.list() {
@@ -189,7 +191,7 @@ func (h *Host) stop() {
 	h.running.Wait()
 }
 
-// Close frees Dir, but closes no ledger. If Run or Serve was called, call it once that has returned.
+// Close stops the rooms if they are still running, and frees Dir. It does not close the ledger.
 func (h *Host) Close() error {
 	h.stop()
 	return h.lock.Unlock()

@@ -148,6 +148,9 @@ func TestFalseMessagesAreRefused(t *testing.T) {
 	seats, offer := f.called(room)
 	chain, match := f.ledger.Chain(), offer.Terms.ID()
 
+	for _, taken := range []terms.Hash{seats[0].netplayKey(), next[protocol.Roster](f.enter(room.Spectate)).Host.Key} {
+		f.Contains(f.dial(room.Spectate).hello(func(h *protocol.Hello) { h.Netplay = taken }).refused().Reason, "netplay key")
+	}
 	spectator := f.enter(room.Spectate)
 	spectator.say(protocol.Secret{})
 	f.Contains(spectator.refused().Reason, "a spectator has no say")
@@ -188,6 +191,22 @@ func TestTheRefereeSignsNoTranscriptButItsOwn(t *testing.T) {
 	f.NotEqual(invented.Transcript, signed.Transcript)
 	f.Zero(signed.Players[1])
 	f.Contains(f.log.String(), "a player signed another transcript")
+}
+
+func TestNativeMembersGetTheRelayAndEachOthersSignals(t *testing.T) {
+	f := newFixture(t, withRelay, func(f *fixture) { f.options.STUN = []string{"127.0.0.1:3478"} })
+	room := f.create(host.RoomSpec{Players: 3})
+	native := func(h *protocol.Hello) { h.UDP = true }
+	first := f.dial(room.Seats[0].Link).hello(native)
+	udp := next[protocol.Welcome](first).UDP
+	f.Equal(f.options.Relay.LocalAddr().String(), udp.Relay)
+	f.Equal(f.options.STUN, udp.STUN)
+
+	second := f.dial(room.Seats[1].Link).hello(native)
+	f.NotEqual(udp.Ticket, next[protocol.Welcome](second).UDP.Ticket)
+	f.Equal(protocol.Lobby{Present: 0b11, UDP: 0b11}, next[protocol.Lobby](second))
+	second.say(protocol.Signal{Member: 0, Data: []byte("here")})
+	f.Equal(protocol.Signal{Member: 1, Data: []byte("here")}, next[protocol.Signal](first))
 }
 
 func TestRoomsAreLimitedAndExpire(t *testing.T) {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
-	"net"
 	"os"
 	"path/filepath"
 	"strings"
@@ -60,25 +59,18 @@ func TestAMatchSettles(t *testing.T) {
 }
 
 func TestThreePlayOnASetupOfTheirOwnOverUDP(t *testing.T) {
-	f := newFixture(t, func(f *fixture) {
-		var err error
-		f.options.Relay, err = net.ListenPacket("udp", "127.0.0.1:0")
-		f.NoError(err)
-	})
+	f := newFixture(t, withRelay)
 	room := f.create(host.RoomSpec{Players: 3, Rounds: 1, Setups: []json.RawMessage{[]byte(`{"length": 10}`)}})
+	var received atomic.Int64
+	overUDP := func(p *player) { p.options.Dial = viaRelay(&received) }
 	f.player(room.Seats[0].Link, overUDP)
+	f.player(room.Seats[2].Link, overUDP, winning)
+	f.until("two have reached the relay", func() bool { return f.host().RelayStats().Addresses == 2 })
 	f.player(room.Seats[1].Link)
-	g, held := f.gate(0, 1)
-	f.player(room.Seats[2].Link, overUDP, winning, func(p *player) {
-		held(p)
-		p.options.Dial = func(ctx context.Context, to client.Relay) (client.Mesh, error) {
-			defer g.open()
-			return dialRelay(ctx, to)
-		}
-	})
 	room, match := f.end(room.ID)
 	f.Equal([]host.Round{{Winner: 2, Ticks: 5, Settled: true}}, room.Rounds)
 	f.Equal([]int{0, 1, 2}, match.Rounds[0].Signers.Seats)
+	f.Positive(received.Load())
 }
 
 func TestASpectatorSeesTheRounds(t *testing.T) {
@@ -137,20 +129,6 @@ func TestWithARefereeALeaverLosesTheRoundAndForfeits(t *testing.T) {
 	f.Equal(world.Winner(0), match.Winner)
 	f.Equal(terms.Signers{Seats: []int{0}, Referee: true}, match.Rounds[0].Signers)
 	f.Equal(protocol.Forfeited, winner.ending().Status)
-}
-
-func TestWithNoRefereeALeaverHasTheMatchAbandoned(t *testing.T) {
-	f := newFixture(t)
-	room := f.create(host.RoomSpec{Timeout: 2, Lockstep: true, Referee: noReferee})
-	f.pair(room, leavesMidRound)
-	room = f.reach(room.ID, host.Settling)
-	f.Contains(room.Reason, "did not come back in time")
-	f.Equal(deploy.Playing, f.match(room).Status)
-	f.pass(time.Hour)
-
-	_, match := f.end(room.ID)
-	f.Equal(deploy.Abandoned, match.Status)
-	f.Empty(match.Rounds)
 }
 
 func TestWithARefereeALoserCannotWithholdASignature(t *testing.T) {

@@ -19,6 +19,7 @@ import (
 // In seconds.
 const (
 	defaultTimeout = 15
+	minTimeout     = 2 // two ticks of the slowest game
 	defaultJoin    = 600
 
 	// Players refuse terms outside these. Half of their limit to joining leaves room for a clock that is wrong.
@@ -43,7 +44,7 @@ func (h *Host) plan(spec RoomSpec) (game room.Game, plan room.Plan, err error) {
 		within("players", players, max(d.MinPlayers, protocol.MinSeats), min(d.Seats, protocol.MaxSeats)),
 		within("the number of keys", len(spec.Keys), 0, players),
 		within("rounds", spec.Rounds, 0, terms.MaxRounds), within("the number of setups", len(spec.Setups), 0, terms.MaxRounds),
-		within("delay", spec.Delay, 0, protocol.MaxDelay), within("rate", spec.Rate, 0, protocol.MaxRate), within("timeout", timeout, 1, protocol.MaxTimeoutMS/1000),
+		within("delay", spec.Delay, 0, protocol.MaxDelay), within("rate", spec.Rate, 0, protocol.MaxRate), within("timeout", timeout, minTimeout, protocol.MaxTimeoutMS/1000),
 		within("deadlines: join", plan.Periods.JoinBy, minPeriod, maxJoin), within("deadlines: play", plan.Periods.Play, minPeriod, maxPeriod),
 		within("deadlines: prove", plan.Periods.Prove, minPeriod, maxPeriod), within("deadlines: secret", plan.Periods.Secret, minPeriod, maxPeriod),
 	); err != nil {

@@ -103,20 +103,31 @@ func (f *fixture) gate(atRound, atTick int) (*gate, func(*player)) {
 	}
 }
 
-func overUDP(p *player) { p.options.Dial = dialRelay }
-
-// relayed is a mesh that seeks no direct route.
-type relayed struct{ *udp.Mesh }
+// relayed is a mesh that seeks no direct route, and counts the packets that reach it.
+type relayed struct {
+	*udp.Mesh
+	received *atomic.Int64
+}
 
 func (relayed) Connect(int) {}
 
-func dialRelay(ctx context.Context, to client.Relay) (client.Mesh, error) {
-	options := udp.Options{Relay: to.Address, Self: to.Self, Signal: to.Signal}
-	if err := json.Unmarshal(to.Ticket, &options.Ticket); err != nil {
-		return nil, err
+func (m relayed) Receive(buffer []byte) int {
+	n := m.Mesh.Receive(buffer)
+	if n > 0 {
+		m.received.Add(1)
 	}
-	mesh, err := udp.Dial(ctx, options)
-	return relayed{mesh}, err
+	return n
+}
+
+func viaRelay(received *atomic.Int64) func(context.Context, client.Relay) (client.Mesh, error) {
+	return func(ctx context.Context, to client.Relay) (client.Mesh, error) {
+		options := udp.Options{Relay: to.Address, Self: to.Self, Signal: to.Signal}
+		if err := json.Unmarshal(to.Ticket, &options.Ticket); err != nil {
+			return nil, err
+		}
+		mesh, err := udp.Dial(ctx, options)
+		return relayed{mesh, received}, err
+	}
 }
 
 func (p *player) wait() error {

@@ -72,6 +72,8 @@ func (h *Host) serveSocket(w http.ResponseWriter, r *http.Request) {
 // On a loopback listener it answers only to IP addresses, localhost, [Options.URL] and [Options.Hosts]. Any site
 // could otherwise reach it through a visitor's browser, by pointing a name of its own at 127.0.0.1.
 func (h *Host) Serve(ctx context.Context, listener net.Listener) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
 	var handler http.Handler = h
 	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsLoopback() {
@@ -88,7 +90,10 @@ func (h *Host) Serve(ctx context.Context, listener net.Listener) error {
 		IdleTimeout:       time.Minute,
 		MaxHeaderBytes:    64 << 10,
 	}
-	group.Go(func() error { return h.Run(ctx) })
+	group.Go(func() error {
+		defer stop() // as when the host is closed
+		return h.Run(ctx)
+	})
 	group.Go(func() error {
 		if err := server.Serve(netutil.LimitListener(listener, h.options.Limits.Connections)); !errors.Is(err, http.ErrServerClosed) {
 			return err

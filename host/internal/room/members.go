@@ -97,8 +97,6 @@ func (r *Room) challenge(conn *socket.Conn) (ticket int, hello protocol.Hello, e
 		err = refusal{Reason: "the link is not one of this room's: ask for it again", Code: protocol.BadLink}
 	case !r.knocks[ticket].Allow():
 		err = refusal{Reason: "the link is used too often", Retry: true}
-	case !usable(hello.Netplay):
-		err = errors.New("hello: the netplay key is not one that can agree on a secret")
 	default:
 		err = hello.Check(challenge, r.id)
 	}
@@ -106,21 +104,31 @@ func (r *Room) challenge(conn *socket.Conn) (ticket int, hello protocol.Hello, e
 }
 
 // usable keeps out a key that no session could start with.
-func usable(key terms.Hash) bool {
+func (r *Room) usable(number int, key terms.Hash) bool {
+	for i, m := range r.members {
+		if i != number && (m.netplay == key || r.record.Accepts[i].Netplay.Key == key) {
+			return false
+		}
+	}
 	ours, _ := ecdh.X25519().NewPrivateKey(make([]byte, len(key))) // any 32 bytes are a key
 	theirs, _ := ecdh.X25519().NewPublicKey(key[:])
 	_, err := ours.ECDH(theirs)
-	return err == nil
+	return err == nil && key != r.record.Host.Key
 }
 
 func (r *Room) admit(conn *socket.Conn, ticket int, hello protocol.Hello) (number int, err error) {
-	if number = ticket; ticket < len(r.record.Seats) {
-		err = r.bind(number, hello)
-	} else {
-		number, err = r.place(hello.Key)
+	if number = ticket; ticket == r.self() {
+		if number, err = r.place(hello.Key); err != nil {
+			return 0, err
+		}
 	}
-	if err != nil {
-		return 0, err
+	if !r.usable(number, hello.Netplay) {
+		return 0, errors.New("hello: the netplay key is another member's, or is not one that can agree on a secret")
+	}
+	if number < r.self() {
+		if err := r.bind(number, hello); err != nil {
+			return 0, err
+		}
 	}
 	welcome := protocol.Welcome{Member: number, Game: r.record.Game, Fingerprint: r.game.Description.Fingerprint, Settings: r.record.Settings}
 	if hello.UDP && r.house.UDP != nil && r.last == nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"time"
 
 	"github.com/tickproof/tickproof/host/internal/guard"
@@ -16,6 +17,9 @@ import (
 
 // updatePeriod serves a game of any rate: a session steps all the ticks that are due.
 const updatePeriod = time.Second / 60
+
+// lastUpdates let the others learn why a session has stopped.
+const lastUpdates = 30
 
 // played is a round as the host's own session assembled it.
 type played struct {
@@ -63,7 +67,7 @@ func (r *Room) play(n *round) {
 	detach := r.relay.Attach(r.self(), func(packet []byte) { transport.Put(packet) })
 	ctx, leave := context.WithCancel(r.running)
 	r.leave = leave
-	deal := deal{r.game, r.record.Setups[n.Round], settings.Seats, n.Seed()}
+	deal := deal{r.game, r.log.With("round", n.Round), r.record.Setups[n.Round], settings.Seats, n.Seed()}
 	r.playing.Go(func() {
 		defer detach()
 		err := guard.Call(func() error {
@@ -88,6 +92,7 @@ func explain(err error) string {
 // A deal is what a round starts from.
 type deal struct {
 	game    Game
+	log     *slog.Logger
 	setup   []byte
 	players int
 	seed    uint32
@@ -99,9 +104,6 @@ func (d deal) play(ctx context.Context, config netplay.Config, transport netplay
 	if err != nil {
 		return err
 	}
-	if config.Rate == 0 {
-		config.Rate = world.Rate(start)
-	}
 	game, err := netplay.World(d.game.Rules, start)
 	if err != nil {
 		return err
@@ -112,8 +114,15 @@ func (d deal) play(ctx context.Context, config netplay.Config, transport netplay
 	}
 	clock := time.NewTicker(updatePeriod)
 	defer clock.Stop()
-	for finished := false; ctx.Err() == nil; <-clock.C {
-		if err := session.Update(time.Now(), nil); err != nil {
+	for finished, logged := false, 0; ctx.Err() == nil; <-clock.C {
+		err := session.Update(time.Now(), nil)
+		for events := session.Events(); logged < len(events); logged++ {
+			d.log.Info(events[logged].String())
+		}
+		if err != nil {
+			for i := 0; i < lastUpdates && !errors.Is(err, netplay.ErrAbandoned); i++ {
+				_ = session.Update(<-clock.C, nil) // the same error
+			}
 			return err
 		}
 		if !finished && session.Finished() {
