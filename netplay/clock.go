@@ -16,29 +16,28 @@ const (
 type clock struct {
 	last    time.Time
 	running bool
-	real    time.Duration // since the first update
-	awake   time.Duration // the same without its pauses, so that a paused member times nobody out
+	lapse                 // since the first update
+	passed  lapse         // since the update before
 	due     time.Duration // that is yet to be simulated
 }
 
-// A lapse is the time from one update to the next.
+// A lapse is some time, with and without its pauses. Time-outs count the latter, so a paused member times nobody out.
 type lapse struct{ real, awake time.Duration }
 
-func (c *clock) set(now time.Time, timeout time.Duration) (passed lapse) {
+func (c *clock) set(now time.Time, timeout time.Duration) {
 	if c.running {
-		passed.real = min(max(0, now.Sub(c.last)), 24*time.Hour)
-		passed.awake = min(passed.real, pause, timeout/4)
+		c.passed.real = min(max(0, now.Sub(c.last)), 24*time.Hour)
+		c.passed.awake = min(c.passed.real, pause, timeout/4)
 	}
-	c.last, c.running, c.real, c.awake = now, true, c.real+passed.real, c.awake+passed.awake
-	return passed
+	c.last, c.running, c.real, c.awake = now, true, c.real+c.passed.real, c.awake+c.passed.awake
 }
 
 func stamp(d time.Duration) uint16 { return uint16(d.Milliseconds()) }
 
-// pace returns how much of some time that has passed is to be played. A player who is ahead of the slowest
+// pace returns how much of the time that has passed is to be played. A player who is ahead of the slowest
 // other gives up at most an eighth of it, and one who was paused makes up no more than it is behind.
 // So whatever the others claim, the game runs neither faster than the clock nor much slower.
-func (s *Session[S]) pace(passed time.Duration) time.Duration {
+func (s *Session[S]) pace() time.Duration {
 	tick, slowest := s.config.tick(), history.Never
 	var lead time.Duration
 	for m := range s.seats.Without(s.config.Self).All() {
@@ -46,24 +45,23 @@ func (s *Session[S]) pace(passed time.Duration) time.Duration {
 			lead, slowest = max(lead, p.lead), min(slowest, p.frame)
 		}
 	}
-	most := pause
+	most := max(pause, tick)
 	if slowest != history.Never {
 		most += tick * time.Duration(min(max(slowest-s.target, 0), s.config.lookahead()))
 	}
-	passed = min(passed, most)
+	passed := min(s.clock.passed.real, most)
 	const steps = 256 // the slowdown reaches its most at a lead of 5 ticks
 	return passed - passed*min(max(lead-tick, 0)*(steps/32)/tick, steps/8)/steps
 }
 
 // measure updates the round trip to a member, and this one's lead over it, from its newest packet.
 func (s *Session[S]) measure(p *peer, frame int, echo uint16) {
-	if trip := time.Duration(int16(stamp(s.clock.real)-echo)) * time.Millisecond; s.clock.real-p.echoed < absence || !p.met {
-		if trip = max(trip, 0); p.met {
-			trip = p.roundTrip + (min(trip, 2*p.roundTrip+pause)-p.roundTrip)/8
-		}
-		p.roundTrip = trip
+	trip := time.Duration(max(int16(stamp(s.clock.real)-echo), 0)) * time.Millisecond
+	if p.met { // packets that waited out a pause of this member's say little
+		trip = p.roundTrip + (min(trip, p.roundTrip+pause)-p.roundTrip)/8
 	}
+	p.roundTrip = trip
 	tick := s.config.tick()
-	lead := time.Duration(min(max(s.target-frame, -2*MaxLookahead), 2*MaxLookahead))*tick - p.roundTrip/2
+	lead := time.Duration(min(max(s.target-frame, -2*MaxLookahead), 2*MaxLookahead))*tick + s.clock.passed.awake - p.roundTrip/2
 	p.frame, p.lead = frame, p.lead+(lead-p.lead)/8
 }

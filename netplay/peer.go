@@ -27,11 +27,16 @@ type peer struct {
 	disputed int        // one past a frame where it has not; this is settled once agreed is as high
 	pending  wire.Check // of a frame that is not sealed here yet, if Frame is not 0
 
-	debt time.Duration // for how long a referee has waited for it, beyond what its input has earned
+	// Only a referee keeps these.
+	debt     time.Duration // for how long it was waited for, beyond what its input has earned
+	followed time.Duration // when it last had all the rows, or more than before
 }
 
 // present reports whether a member was heard lately.
 func (s *Session[S]) present(member int) bool {
-	p := &s.peers[member]
-	return p.met && s.clock.awake-p.heard < min(absence, s.config.Timeout/2)
+	return s.peers[member].met && s.lately(s.peers[member].heard)
+}
+
+func (s *Session[S]) lately(when time.Duration) bool {
+	return s.clock.awake-when < min(absence, s.config.Timeout/2)
 }

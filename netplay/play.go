@@ -3,14 +3,13 @@ package netplay
 import (
 	"errors"
 	"fmt"
-	"time"
 )
 
 // maxSteps is how many ticks one Update may simulate to catch up.
 const maxSteps = 600
 
 // play takes the round as far as the clock and the input allow.
-func (s *Session[S]) play(passed lapse, input func(S, []int64)) (err error) {
+func (s *Session[S]) play(input func(S, []int64)) (err error) {
 	if !s.judges.Has(s.referee) {
 		s.started = s.started || s.waiting() == 0
 		if !s.timeline.over {
@@ -19,14 +18,14 @@ func (s *Session[S]) play(passed lapse, input func(S, []int64)) (err error) {
 	}
 	s.raiseHorizon()
 	if s.seated() {
-		err = s.playSeat(passed.real, input)
+		err = s.playSeat(input)
 	} else {
-		s.watch(passed.real)
+		s.watch()
 	}
 	s.compareChecks()
 	s.finish()
 	if s.isReferee() {
-		s.keepTime(passed.awake)
+		s.keepTime()
 	} else {
 		s.wait()
 	}
@@ -58,12 +57,12 @@ func (s *Session[S]) simulate() bool {
 }
 
 // playSeat gives this player's input for each tick that is due, and simulates it.
-func (s *Session[S]) playSeat(passed time.Duration, input func(S, []int64)) error {
+func (s *Session[S]) playSeat(input func(S, []int64)) error {
 	if !s.started {
 		return nil
 	}
 	tick := s.config.tick()
-	s.clock.due += s.pace(passed)
+	s.clock.due += s.pace()
 	for s.simulate() && s.clock.due >= tick && s.target < min(s.horizon+s.config.lookahead(), s.game.Limit) {
 		for s.own().len() < min(s.target+s.config.Delay+1, s.game.Limit) {
 			if err := s.ask(input); err != nil {
@@ -105,12 +104,12 @@ func (s *Session[S]) give(values []int64) error {
 }
 
 // watch follows the final rows. They come in bursts, so any member but the referee may lag a little to show them evenly.
-func (s *Session[S]) watch(passed time.Duration) {
+func (s *Session[S]) watch() {
 	final, tick := s.record.rows.len(), s.config.tick()
 	if s.isReferee() {
 		s.target = final
 	} else {
-		s.clock.due += min(passed, pause)
+		s.clock.due += s.clock.passed.awake
 		s.target = min(max(s.target+int(s.clock.due/tick), final-int(watchLag/tick)), final)
 		s.clock.due %= tick
 	}
@@ -123,18 +122,11 @@ func (s *Session[S]) finish() {
 	if t.over && s.isReferee() {
 		s.replay() // it cannot wait for the players, who may lie, so it checks itself
 	}
-	if s.err != nil || !t.over && t.sealed() < s.game.Limit {
-		return
-	}
-	for m := range s.judges.All() {
-		if s.peers[m].agreed <= t.sealed() {
-			if !t.over {
-				break
-			}
-			return
-		}
-	}
-	if s.finished = t.over; !t.over {
+	if !t.over && t.sealed() == s.game.Limit {
 		s.stop(fmt.Errorf("%w, %d; have the game end it by then", ErrEndless, s.game.Limit))
+	}
+	s.finished = t.over && s.err == nil
+	for m := range s.judges.All() {
+		s.finished = s.finished && s.peers[m].agreed > t.sealed()
 	}
 }

@@ -95,7 +95,9 @@ func (s *Session[S]) takeAck(packet *wire.Packet) {
 	p, self := &s.peers[packet.From], s.config.Self
 	switch {
 	case s.isReferee():
-		p.Acknowledge(packet.Final, s.record.rows.len())
+		if p.Acknowledge(packet.Final, s.record.rows.len()) == history.AckAdvanced || packet.Final >= s.timeline.sealed() {
+			p.followed = s.clock.awake
+		}
 	case self < s.players:
 		ack := p.Acknowledge(packet.Acks[self], s.own().len())
 		if ack == history.AckImpossible && s.config.Epoch > 0 && !s.started && s.judges.Has(packet.From) {

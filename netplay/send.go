@@ -21,7 +21,8 @@ const (
 )
 
 const (
-	catchUpPackets = 2 // in a beat: for each member behind from a referee, and for all of them from a player
+	playerCatchUp  = 2 // packets in a resendBeat for all who are behind, however many they are
+	refereeCatchUp = 8
 	catchUpWindow  = 8 // packets sent past a member's acknowledgement before going back to it
 )
 
@@ -31,7 +32,9 @@ type sender struct {
 	last     time.Duration // when it last sent,
 	rows     int           // how many rows it had to send then,
 	final    int           // and how many final ones
+	served   time.Duration // when it last sent to those who are behind
 	audited  time.Duration // when it last sent audits
+	stopped  bool          // it has sent since the session stopped
 
 	turn   int             // which member that is behind comes next
 	flight [MaxMembers]int // packets sent to each since going back
@@ -68,7 +71,9 @@ func (s *Session[S]) send() error {
 		}
 	}
 	w := &s.sender
-	if w.sequence > 0 && s.clock.real-w.last < s.beat(first, end, behind) {
+	if s.err != nil && !w.stopped { // its caller may never call again, and the others should learn why
+		w.stopped, w.audited = true, s.clock.real-idleBeat
+	} else if w.sequence > 0 && s.clock.real-w.last < s.beat(first, end, behind) {
 		return nil
 	}
 	w.last, w.rows, w.final = s.clock.real, end, s.record.rows.len()
@@ -85,8 +90,6 @@ func (s *Session[S]) send() error {
 func (s *Session[S]) beat(first, end int, behind Set) time.Duration {
 	w := &s.sender
 	switch patient := s.isReferee() && !s.config.Lockstep; {
-	case s.err != nil && w.audited < s.clock.real-idleBeat:
-		return 0 // its caller may never call again, and the others should learn why
 	case end > w.rows && !patient:
 		return freshBeat
 	case behind != 0 || !s.started:
@@ -101,12 +104,12 @@ func (s *Session[S]) beat(first, end int, behind Set) time.Duration {
 
 // sendCatchUp serves the members who are behind in turn, each from where it was left.
 func (s *Session[S]) sendCatchUp(behind Set, check wire.Check, end int) error {
-	w, budget := &s.sender, catchUpPackets
-	if s.isReferee() {
-		budget = 0
-		for range behind.All() {
-			budget += catchUpPackets
-		}
+	w, budget := &s.sender, playerCatchUp
+	if behind == 0 || s.clock.real-w.served < resendBeat {
+		return nil
+	}
+	if w.served = s.clock.real; s.isReferee() {
+		budget = refereeCatchUp
 	}
 	for ; budget > 0 && behind != 0; w.turn = (w.turn + 1) % MaxMembers {
 		if !behind.Has(w.turn) {
@@ -122,10 +125,10 @@ func (s *Session[S]) sendCatchUp(behind Set, check wire.Check, end int) error {
 			return err
 		}
 		sent, _ := p.Begin(through, 0) // acknowledging nothing is always allowed
-		if p.Done(sent); through == end {
+		p.Done(sent)
+		if w.flight[w.turn]++; through == end || w.flight[w.turn] == catchUpWindow {
 			behind = behind.Without(w.turn)
 		}
-		w.flight[w.turn]++
 		budget--
 	}
 	return nil

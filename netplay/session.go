@@ -132,11 +132,11 @@ func (s *Session[S]) resume(played [][]int64) error {
 // An illegal input is an error and is asked for again, and the transport's errors are passed on.
 // Any other error stops the session, and every later call returns it too.
 func (s *Session[S]) Update(now time.Time, input func(state S, values []int64)) error {
-	passed := s.clock.set(now, s.config.Timeout)
+	s.clock.set(now, s.config.Timeout)
 	s.receive()
 	var err error
 	if s.err == nil && !s.finished {
-		err = s.play(passed, input)
+		err = s.play(input)
 	}
 	if errors.Is(s.err, ErrAbandoned) {
 		return s.err

@@ -30,17 +30,16 @@ func (s *Session[S]) credit(seat, frames int) {
 
 // keepTime is the referee's time-out. Time counts against a player who is silent, or whose input is needed for the next row.
 // Such a player needs nothing but the referee's rows to go on, so nobody else can put it in debt.
-func (s *Session[S]) keepTime(passed time.Duration) {
+func (s *Session[S]) keepTime() {
 	if s.finished {
 		return
 	}
-	var heard time.Duration
-	anyone := false
+	var followed time.Duration
 	for seat := range s.players {
-		heard, anyone = max(heard, s.peers[seat].heard), anyone || s.present(seat)
+		followed = max(followed, s.peers[seat].followed)
 	}
-	if !anyone { // it may be the referee who is cut off
-		if s.clock.awake-heard >= s.config.Timeout {
+	if followed == 0 || !s.lately(followed) { // it may be the referee who is cut off, in either direction
+		if s.clock.awake-followed >= s.config.Timeout {
 			s.abandon(s.seats, s.config.Timeout)
 		}
 		return
@@ -51,7 +50,7 @@ func (s *Session[S]) keepTime(passed time.Duration) {
 		if !s.record.live(seat) || !needed && s.present(seat) {
 			continue
 		}
-		if p.debt += passed; needed && p.debt >= s.config.Timeout {
+		if p.debt += s.clock.passed.awake; needed && p.debt >= s.config.Timeout {
 			s.drop(seat, given)
 		}
 	}
@@ -60,9 +59,12 @@ func (s *Session[S]) keepTime(passed time.Duration) {
 // wait is the time-out of every member but the referee.
 func (s *Session[S]) wait() {
 	since, limit := s.progressed, patience*s.config.Timeout
-	if s.refereed() {
+	switch {
+	case s.refereed() && s.present(s.referee):
+		limit += MaxPlayers * s.config.Timeout // it may have to drop one player after another
+	case s.refereed():
 		since = s.peers[s.referee].heard
-	} else if s.seated() {
+	case s.seated():
 		limit = s.config.Timeout
 	}
 	if s.finished || s.clock.awake-since < limit {
