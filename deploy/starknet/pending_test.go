@@ -17,10 +17,18 @@ import (
 type slowSite struct {
 	*site
 	devnet *devnet.Devnet
+	url    string
 	held   atomic.Pointer[context.CancelFunc]
 }
 
 func newSlowSite(t *testing.T) *slowSite {
+	s := newSlowNode(t)
+	s.site = dashSite(t, s.url)
+	return s
+}
+
+// newSlowNode has no site yet.
+func newSlowNode(t *testing.T) *slowSite {
 	s := &slowSite{devnet: devnet.Start(t, "--block-generation-on", "demand")}
 	mine := func(r *devnet.Request, next func() *devnet.Reply) *devnet.Reply {
 		reply := next()
@@ -33,7 +41,7 @@ func newSlowSite(t *testing.T) *slowSite {
 		}
 		return reply
 	}
-	s.site = dashSite(t, s.devnet.Proxy(t, mine))
+	s.url = s.devnet.Proxy(t, mine)
 	return s
 }
 

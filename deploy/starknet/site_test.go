@@ -15,6 +15,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/starknet/internal/verifier"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
+	"github.com/tickproof/tickproof/world"
 )
 
 // A site is a game deployed on a node, with a way to send what the ledger would not.
@@ -35,16 +36,29 @@ type site struct {
 
 func newSite(t *testing.T, url string, program *circuits.Program, keys *circuits.Keys) *site {
 	t.Helper()
-	s := &site{T: t, Assertions: require.New(t), url: url, node: dialNode(t, url), program: program, keys: keys}
+	s := connect(t, url)
+	s.program, s.keys = program, keys
+	registration, err := deploy.NewRegistration(program, keys.VerifyingKey())
+	s.NoError(err)
+	s.deploy(registration)
+	return s
+}
+
+func connect(t *testing.T, url string) *site {
+	t.Helper()
+	s := &site{T: t, Assertions: require.New(t), url: url, node: dialNode(t, url)}
 	s.ledger = dial(t, url, starknet.Options{Sent: func(r starknet.Receipt) { s.sent = append(s.sent, r) }})
 	var err error
 	s.accounts, err = s.node.Predeployed(t.Context())
 	s.NoError(err)
-	s.registration, err = deploy.NewRegistration(program, keys.VerifyingKey())
-	s.NoError(err)
-	s.deployment, err = s.ledger.Deploy(t.Context(), s.registration)
-	s.NoError(err)
 	return s
+}
+
+func (s *site) deploy(registration deploy.Registration) {
+	s.Helper()
+	deployment, err := s.ledger.Deploy(s.Context(), registration)
+	s.NoError(err)
+	s.registration, s.deployment = registration, deployment
 }
 
 // dashSite has the conformance suite's game.
@@ -106,21 +120,26 @@ type match struct {
 
 func (s *site) draft(players, rounds int, changes ...func(*match)) *match {
 	s.Helper()
+	return s.draftOf(s.program.Game(), players, rounds, changes...)
+}
+
+func (s *site) draftOf(game world.Definition, players, rounds int, changes ...func(*match)) *match {
+	s.Helper()
 	now, err := s.ledger.Now(s.Context())
 	s.NoError(err)
 	m := &match{site: s, terms: terms.Terms{
-		Game: s.deployment.Game.Address, Key: s.keys.VerifyingKey().Hash(), Deadlines: terms.DefaultDeadlines(now),
+		Game: s.deployment.Game.Address, Key: s.registration.Game().Key, Deadlines: terms.DefaultDeadlines(now),
 	}}
 	for seat := range players {
 		m.players = append(m.players, terms.NewPrivateKey())
 		m.terms.Seats = append(m.terms.Seats, terms.Seat{Key: m.players[seat].Public()})
 	}
-	m.setups, err = terms.Setups(s.program.Game(), rounds)
+	m.setups, err = terms.Setups(game, rounds)
 	s.NoError(err)
 	for _, change := range changes {
 		change(m)
 	}
-	m.terms, err = terms.New(s.program.Game(), m.setups, m.terms)
+	m.terms, err = terms.New(game, m.setups, m.terms)
 	s.NoError(err)
 	m.id = m.terms.ID()
 	return m

@@ -67,3 +67,15 @@ func FuzzRules(f *testing.F) {
 		}
 	})
 }
+
+func TestAComponentWithNoFieldsTakesNoPlace(t *testing.T) {
+	plain, err := rulesOf(starterOnChain(t))
+	require.NoError(t, err)
+	r := starterOnChain(t)
+	earn := r.Schedule.Tick[1].Steps[0].Call
+	earn.Args = append(earn.Args, world.Arg{From: world.FromEntity, Name: "game.Tag", Pointer: true})
+	r.Schedule.Tick = append(r.Schedule.Tick, world.Action{On: "game.Tag", Steps: r.Schedule.Tick})
+	tagged, err := rulesOf(r)
+	require.NoError(t, err)
+	require.Equal(t, plain.felts, tagged.felts)
+}
