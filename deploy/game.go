@@ -109,6 +109,7 @@ func (r Registration) Game() Game {
 }
 
 // Is reports whether two games have the same description and key, and so play and settle alike.
+// On chain, the key covers the schedule.
 func (g Game) Is(other Game) bool {
 	ours, _ := json.Marshal(g.Description) // plain data always encodes
 	theirs, _ := json.Marshal(other.Description)

@@ -57,7 +57,7 @@ type Ledger interface {
 	Game(ctx context.Context, address terms.Felt) (Game, error)
 
 	// CheckGame returns [ErrOtherGame] unless the game at the address has the registration's
-	// description and key, and on Starknet its contracts.
+	// description and its key or schedule, and on Starknet its contracts.
 	CheckGame(ctx context.Context, address terms.Felt, game Registration) error
 
 	// VerifyingKey returns the key that a game was registered with. Whoever made it may be able to forge proofs.
