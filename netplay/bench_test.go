@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"slices"
 	"testing"
 	"time"
 
@@ -69,12 +70,23 @@ func botDuel(b *testing.B, p plan) func() *table[world.Machine] {
 	}
 }
 
+// report gives the times of the updates alone, without the play that leads up to each.
+func report(b *testing.B, times []time.Duration) {
+	var sum time.Duration
+	for _, d := range times {
+		sum += d
+	}
+	slices.Sort(times)
+	b.ReportMetric(float64(sum)/float64(len(times)), "ns/op")
+	b.ReportMetric(float64(times[len(times)/2]), "median-ns/op")
+}
+
 // BenchmarkRollback times the Update that gets a second of the other player's input, of which the first frame was
 // mispredicted. It opens the packet, loads a snapshot, replays 60 ticks, hashes each state and row, plays on, and answers.
 func BenchmarkRollback(b *testing.B) {
 	fresh := botDuel(b, plan{})
-	var spent time.Duration
-	for done := 0; done < b.N; {
+	var times []time.Duration
+	for len(times) < b.N {
 		t := fresh()
 		m, other, surprise := t.members[0], t.members[1], false
 		recorded := other.input
@@ -85,7 +97,7 @@ func BenchmarkRollback(b *testing.B) {
 			}
 		}
 		t.run(time.Second)
-		for done < b.N && !m.State().Round().Over {
+		for len(times) < b.N && !m.State().Round().Over {
 			// Only one direction is cut, so the other has acknowledged all that it can once it is heard again.
 			t.Cut, surprise = func(from, _ int) bool { return from == 1 }, true
 			t.run(1100 * time.Millisecond)
@@ -97,27 +109,27 @@ func BenchmarkRollback(b *testing.B) {
 			t.update(m)
 			elapsed := time.Since(start)
 			if s := m.Status(); s.Replayed-before == netplay.MaxLookahead && s.Confirmed >= s.Frame-3 && !m.State().Round().Over {
-				spent, done = spent+elapsed, done+1
+				times = append(times, elapsed)
 			}
 			t.run(100 * time.Millisecond)
 		}
-		require.Positive(b, done)
+		require.NotEmpty(b, times)
 	}
-	b.ReportMetric(float64(spent.Nanoseconds())/float64(b.N), "ns/op")
+	report(b, times)
 }
 
 // BenchmarkReferee times one Update of a duel's referee, with a packet from each player.
 func BenchmarkReferee(b *testing.B) {
 	fresh := botDuel(b, plan{referee: true, network: far})
-	var spent time.Duration
-	for done := 0; done < b.N; {
-		for t := fresh(); done < b.N && !t.referee().Finished(); done++ {
+	var times []time.Duration
+	for len(times) < b.N {
+		for t := fresh(); len(times) < b.N && !t.referee().Finished(); {
 			t.Advance(frameTime)
 			t.update(t.members[:2]...)
 			start := time.Now()
 			t.update(t.referee())
-			spent += time.Since(start)
+			times = append(times, time.Since(start))
 		}
 	}
-	b.ReportMetric(float64(spent.Nanoseconds())/float64(b.N), "ns/op")
+	report(b, times)
 }

@@ -81,52 +81,49 @@ func (c *Config) check(gameRate int) (roster, error) {
 	switch {
 	case err != nil:
 	case c.Self < 0 || c.Self >= len(c.Members):
-		err = fmt.Errorf("Self %d is outside 0..%d", c.Self, len(c.Members)-1)
+		err = fmt.Errorf("netplay: Config.Self %d is outside 0..%d", c.Self, len(c.Members)-1)
 	case c.Key.secret == nil:
-		err = errors.New("Key is empty; make one with NewPrivateKey or KeyFrom")
+		err = errors.New("netplay: Config.Key is empty; make one with NewPrivateKey or KeyFrom")
 	case c.Key.public != c.Members[c.Self].Key:
-		err = fmt.Errorf("Key is not that of member %d, which Self names", c.Self)
+		err = fmt.Errorf("netplay: Config.Key is not that of member %d, which Self names", c.Self)
 	case c.Delay < 0 || c.Delay > MaxDelay:
-		err = fmt.Errorf("Delay %d is outside 0..%d", c.Delay, MaxDelay)
+		err = fmt.Errorf("netplay: Config.Delay %d is outside 0..%d", c.Delay, MaxDelay)
 	case c.Rate < 1 || c.Rate > MaxRate:
-		err = fmt.Errorf("Rate %d is outside 1..%d", c.Rate, MaxRate)
+		err = fmt.Errorf("netplay: Config.Rate %d is outside 1..%d", c.Rate, MaxRate)
 	case c.Timeout < 2*c.tick() || c.Timeout > 24*time.Hour:
-		err = fmt.Errorf("Timeout %v is outside %v..24h; it must cover two ticks", c.Timeout, 2*c.tick())
+		err = fmt.Errorf("netplay: Config.Timeout %v is outside %v..24h; it must cover two ticks", c.Timeout, 2*c.tick())
 	case len(c.Played) > 0 && c.Self >= r.players:
-		err = fmt.Errorf("Played is only for a player, and member %d is a %v", c.Self, c.Members[c.Self].Role)
+		err = fmt.Errorf("netplay: Config.Played is only for a player, and member %d is a %v", c.Self, c.Members[c.Self].Role)
 	case len(c.Played) > 0 && c.Epoch == 0:
-		err = errors.New("Played needs an Epoch higher than that of the session that played it")
+		err = errors.New("netplay: Config.Played needs an Epoch higher than that of the session that played it")
 	}
-	if err != nil {
-		return r, fmt.Errorf("netplay: Config.%w", err)
-	}
-	return r, nil
+	return r, err
 }
 
 func (c *Config) roster() (roster, error) {
 	r := roster{referee: -1}
 	if len(c.Members) > MaxMembers {
-		return r, fmt.Errorf("Members has %d, and the limit is %d", len(c.Members), MaxMembers)
+		return r, fmt.Errorf("netplay: Config.Members has %d, and the limit is %d", len(c.Members), MaxMembers)
 	}
 	for i, m := range c.Members {
 		if first := slices.IndexFunc(c.Members, func(other Member) bool { return other.Key == m.Key }); first < i {
-			return r, fmt.Errorf("Members[%d] has the key of member %d; each needs its own", i, first)
+			return r, fmt.Errorf("netplay: Config.Members[%d] has the key of member %d; each needs its own", i, first)
 		}
 		switch r.everyone = r.everyone.With(i); {
 		case m.Role == Player && i > r.players:
-			return r, fmt.Errorf("Members[%d] is a player after one who is not; put the players first", i)
+			return r, fmt.Errorf("netplay: Config.Members[%d] is a player after one who is not; put the players first", i)
 		case m.Role == Player:
 			r.players, r.seats = i+1, r.seats.With(i)
 		case m.Role == Referee && r.refereed():
-			return r, fmt.Errorf("Members[%d] is a second referee; a round has at most one", i)
+			return r, fmt.Errorf("netplay: Config.Members[%d] is a second referee; a round has at most one", i)
 		case m.Role == Referee:
 			r.referee = i
 		case m.Role != Spectator:
-			return r, fmt.Errorf("Members[%d] has %v; want Player, Referee or Spectator", i, m.Role)
+			return r, fmt.Errorf("netplay: Config.Members[%d] has %v; want Player, Referee or Spectator", i, m.Role)
 		}
 	}
 	if r.players < 2 || r.players > MaxPlayers {
-		return r, fmt.Errorf("Members has %d players; a session is for 2 to %d", r.players, MaxPlayers)
+		return r, fmt.Errorf("netplay: Config.Members has %d players; a session is for 2 to %d", r.players, MaxPlayers)
 	}
 	return r, nil
 }

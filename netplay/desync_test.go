@@ -167,5 +167,5 @@ func TestASpectatorWhoIsLiedToDoesNotFinish(t *testing.T) {
 	b.finish(0, 1)
 	var report *netplay.EquivocationError
 	require.ErrorAs(t, b.end(2)[0].err, &report)
-	require.Equal(t, 1, report.Seat)
+	require.ErrorContains(t, report, "has other input of player 1")
 }

@@ -42,7 +42,7 @@ func TestTheRefereeDeclaresFromWhichFrameInputIsMissing(t *testing.T) {
 	for _, had := range [][]int{{40, 60, 0, 50}, {50, 50, 0, 50}, {70, 70, 0, 50}, {10, 10, 0, 50}, {20, 0, 0, 0}} {
 		for _, lockstep := range []bool{false, true} {
 			b := newTable(t, tallyGame(200), plan{players: 3, referee: true, network: far, Config: netplay.Config{Lockstep: lockstep, Delay: 8}})
-			b.members[2].input = func(s *tally, values []int64) { values[0], values[1] = 9, int64(len(b.members[2].gave)%100) }
+			b.members[2].input = func(_ *tally, values []int64) { values[0], values[1] = 9, int64(len(b.members[2].gave)%100) }
 			b.corrupt(2, func(d *draft) { d.cut(had[d.to]) })
 			rows, from := b.finish(), had[3]
 			for _, m := range b.members {

@@ -147,6 +147,7 @@ func TestAPlayerCannotOverwriteWhatItSent(t *testing.T) {
 				})
 				if !p.referee {
 					require.Equal(t, &netplay.EquivocationError{Seat: 1, Witness: 1, Frame: 50}, b.end(0)[0].err)
+					require.ErrorContains(t, b.members[0].err, "by frame 50, player 1 has given two different inputs")
 					return
 				}
 				b.finish()

@@ -1,6 +1,7 @@
 package netplay_test
 
 import (
+	"fmt"
 	"slices"
 	"testing"
 	"time"
@@ -93,7 +94,7 @@ func TestTheRefereesRecordOverrulesALieAndTheLiarIsNamed(t *testing.T) {
 		}
 	})
 	b.finish()
-	require.Equal(t, []netplay.Event{{Kind: netplay.Equivocated, Member: 2, Frame: 50}}, b.members[0].Events())
+	require.Equal(t, "[frame 50: member 2 gave two different inputs]", fmt.Sprint(b.members[0].Events()))
 }
 
 func TestAFalseHintOfTheEndHoldsNobodyBack(t *testing.T) {
