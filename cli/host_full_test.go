@@ -101,6 +101,7 @@ func TestPlayOffersOneMatchAfterAnother(t *testing.T) {
 		person := join(t, link)
 		person.exits(0)
 		played := printed[joinReport](person)
+		assert.Len(t, played.Rounds, 1)
 		awaitReplays(t, r.URL, demoReport{Match: played.Match, Winner: played.Winner, Rounds: make([]demoRound, 1)})
 		p.await(&p.stderr, matchPage(r.URL, played.Match))
 		again(link+"x", http.StatusConflict)

@@ -72,6 +72,7 @@ func (o playOptions) spec(g game) (spec host.RoomSpec, err error) {
 	if spec.Setups, err = o.setups(g, spec.Players); err != nil {
 		return spec, err
 	}
+	spec.Rounds = len(spec.Setups) // or one setup would be taken for every round's
 	machine, err := g.Game().Boot(spec.Setups[0], spec.Players, 0)
 	if err != nil {
 		return spec, err

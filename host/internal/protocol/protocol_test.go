@@ -162,9 +162,9 @@ func TestARosterIsChecked(t *testing.T) {
 }
 
 var links = map[string]string{
-	"http://127.0.0.1:7420/play/#a.b":             "ws://127.0.0.1:7420/rooms/a/socket",
-	" HTTPS://example.test/games/play#a.b\r\n":    "wss://example.test/games/rooms/a/socket",
-	"http://[::1]:1/play/?utm_source=chat#a.B-_9": "ws://[::1]:1/rooms/a/socket",
+	"http://127.0.0.1:7420/play/#a.b":                "ws://127.0.0.1:7420/rooms/a/socket",
+	"\ufeff HTTPS://example.test/games/play#a.b\r\n": "wss://example.test/games/rooms/a/socket",
+	"http://[::1]:1/play/?utm_source=chat#a.B-_9":    "ws://[::1]:1/rooms/a/socket",
 	"": "", "example.test/play/#a.hush": "", "ftp://example.test/play/#a.hush": "", "http:///play/#a.hush": "",
 	"http://example.test/#a.hush": "", "http://example.test/play/": "", "http://example.test/play/#hush": "",
 	"http://example.test/play/#../a.hush": "", "http://me@example.test/play/#a.hush": "", "http://example.test/play/#a.hush%": "",
