@@ -16,6 +16,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -47,6 +48,7 @@ type Indexer struct {
 
 	options  Options
 	store    *store.Store
+	keeper   *transcripts.Keeper
 	follower *follow.Follower
 	folder   *transcripts.Folder // nil if there is none
 	server   *api.Server
@@ -69,7 +71,7 @@ func Open(ctx context.Context, ledger deploy.Ledger, options Options) (*Indexer,
 	if err != nil {
 		return nil, errors.Join(err, index.Close())
 	}
-	x := &Indexer{Reader: index, options: options, store: index}
+	x := &Indexer{Reader: index, options: options, store: index, keeper: keeper}
 	source, kind := sourceOf(ledger)
 	x.follower = follow.New(index, source, follow.Options{Poll: options.Poll, Log: options.Log, Ledger: kind})
 	if options.Transcripts != "" {
@@ -108,6 +110,11 @@ func (x *Indexer) Run(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// Game implements [model.Reader], and says whether the game is among [Options.Games].
+func (x *Indexer) Game(ctx context.Context, address terms.Felt) (model.Game, error) {
+	return x.keeper.Game(ctx, address)
 }
 
 // Health says whether Run or Sync has reached the ledger lately, and how far behind the index is.

@@ -13,14 +13,16 @@ import (
 type Game struct {
 	Address     terms.Felt `json:"address"`
 	Name        string     `json:"name"`
-	Key         terms.Hash `json:"key"`
+	OnChain     bool       `json:"onChain"` // its systems run in transactions, and its rounds are not proved
+	Key         terms.Hash `json:"key"`     // the hash of its verifying key; on chain, of its rules
 	Development bool       `json:"development"`
 	Registered  int64      `json:"registered"`
 	Matches     int        `json:"matches"`
 
 	// Lists leave these out.
 	Description *world.Description `json:"description,omitempty"`
-	Costs       map[string]int     `json:"costs,omitempty"` // each system's constraints
+	Costs       map[string]int     `json:"costs,omitempty"`    // each system's constraints
+	HasRules    bool               `json:"hasRules,omitempty"` // the indexer's program has the game, and so can replay it
 }
 
 // A Match is an instance of a game. Its instance id is unique, as it hashes the game's address.
@@ -28,6 +30,7 @@ type Match struct {
 	Instance terms.Felt    `json:"instance"`
 	Game     terms.Felt    `json:"game"`
 	GameName string        `json:"gameName"`
+	OnChain  bool          `json:"onChain"`
 	Status   deploy.Status `json:"status"`
 	Winner   world.Winner  `json:"winner"`
 	Seats    []Seat        `json:"seats"`
@@ -59,16 +62,17 @@ type Round struct {
 	Posted  int64 `json:"posted,omitempty"` // when its transcript hash was fixed, if that was before it settled
 
 	Posting    *deploy.Posting `json:"posting,omitempty"`    // its seed, transcript hash and signers, once they are fixed
+	Play       *Play           `json:"play,omitempty"`       // in its place on chain, once the round has begun
 	Settlement *Settlement     `json:"settlement,omitempty"` // once it is settled
 }
 
-// A Settlement is a round's proven result.
+// A Settlement is a round's result. On chain it has no chunks, and no transcript is stored.
 type Settlement struct {
 	Time   int64        `json:"time"`
 	Winner world.Winner `json:"winner"`
 	Ticks  int          `json:"ticks"`
 	Chunks int          `json:"chunks"` // the number of proofs
-	L2Gas  uint64       `json:"l2Gas"`  // of the transactions that posted, advanced and settled it
+	L2Gas  uint64       `json:"l2Gas"`  // of the transactions that posted, advanced and settled it, or that played it
 
 	HasTranscript bool `json:"hasTranscript"`
 }
@@ -86,14 +90,15 @@ type Entity struct {
 	ID         world.ID    `json:"id"`
 	Kind       string      `json:"kind"`           // such as "Players"; "" for the resources
 	Seat       *int        `json:"seat,omitempty"` // of a player
-	Components []Component `json:"components"`     // the posted ones, as the last settled round left them
+	Components []Component `json:"components"`     // the posted ones, as the last settled round left them; on chain all, as they are now
 }
 
-// A Component is a posted component or resource, as one round left it.
+// A Component is a component or a resource, as one round or one turn left it.
 type Component struct {
 	Entity world.ID `json:"entity"`
 	Name   string   `json:"name"` // such as "components.Position"
 	Round  int      `json:"round"`
+	Ticks  int      `json:"ticks,omitempty"` // on chain, those that had run when it last changed
 	Fields []Field  `json:"fields"`
 }
 
@@ -102,6 +107,8 @@ type Field struct {
 	Name  string `json:"name"`  // within the component, such as "X" or "Heights[2][3]"
 	Type  string `json:"type"`  // "bool", "int32" and so on
 	Value int64  `json:"value"` // 0 or 1 for a bool
+
+	Was *int64 `json:"was,omitempty"` // in a turn's changes, its value before
 }
 
 // A Player is a key's record, in one game or in all. A match counts once it has started.
@@ -123,8 +130,9 @@ type Stats struct {
 	Games    int                   `json:"games"`
 	Matches  map[deploy.Status]int `json:"matches"`
 	Players  int                   `json:"players"`
-	Rounds   int                   `json:"rounds"` // that are settled
-	Ticks    int64                 `json:"ticks"`
+	Rounds   int                   `json:"rounds"` // that are proved
+	Ticks    int64                 `json:"ticks"`  // in those
+	Turns    int64                 `json:"turns"`  // that have run on chain
 	L2Gas    uint64                `json:"l2Gas"`
 	Interval int64                 `json:"interval"` // the seconds in a bucket
 	Series   []Bucket              `json:"series"`   // oldest first, with none missing; the last has the latest event
@@ -134,11 +142,14 @@ type Stats struct {
 type Bucket struct {
 	Time    int64 `json:"time"` // its start
 	Matches int   `json:"matches"`
-	Rounds  int   `json:"rounds"` // that settled
+	Rounds  int   `json:"rounds"` // that were settled by proof
 
 	// Means over those rounds. The time to settle runs from a round's posting, or from its start if it had none.
 	SettleSeconds float64 `json:"settleSeconds"`
 	RoundGas      float64 `json:"roundGas"`
+
+	Turns   int     `json:"turns"`   // in the rounds on chain that ended
+	TurnGas float64 `json:"turnGas"` // their mean
 }
 
 // A Notice tells a listener what to read again.

@@ -68,6 +68,10 @@ type Reader interface {
 	Round(ctx context.Context, instance terms.Felt, round int) (Round, error)
 	Transactions(ctx context.Context, instance terms.Felt, page Paging) (Page[Transaction], error)
 
+	// Turns lists a round's, newest first. One that is proved has none.
+	Turns(ctx context.Context, instance terms.Felt, round int, page Paging) (Page[Turn], error)
+	Turn(ctx context.Context, instance terms.Felt, round, tick int) (Turn, error)
+
 	// Entities lists a match's by ID, of one kind or of all.
 	Entities(ctx context.Context, instance terms.Felt, kind string, page Paging) (Page[Entity], error)
 	Entity(ctx context.Context, instance terms.Felt, id world.ID) (Entity, error)

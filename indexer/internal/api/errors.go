@@ -24,7 +24,8 @@ func withStatus(err error) error {
 		return huma.Error422UnprocessableEntity(err.Error())
 	case errors.Is(err, transcripts.ErrMalformed):
 		return huma.Error400BadRequest(err.Error())
-	case errors.Is(err, transcripts.ErrNotSettled), errors.Is(err, transcripts.ErrNoRules), errors.Is(err, store.ErrOtherTranscript):
+	case errors.Is(err, transcripts.ErrNotSettled), errors.Is(err, transcripts.ErrNoRules),
+		errors.Is(err, transcripts.ErrOnChain), errors.Is(err, store.ErrOtherTranscript):
 		return huma.Error409Conflict(err.Error())
 	case errors.Is(err, context.DeadlineExceeded):
 		return huma.Error503ServiceUnavailable("the index took too long to answer; try again")

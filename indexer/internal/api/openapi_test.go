@@ -130,6 +130,7 @@ func TestOpenAPIDescribesWhatIsSent(t *testing.T) {
 		}
 		c.ok(prefix + "/players/" + indextest.PlayerKey(0).String())
 		c.checkReorg(chain)
+		c.checkTurns()
 		assert.Empty(t, slices.Collect(maps.Keys(c.untried)))
 	})
 }

@@ -28,6 +28,7 @@ func get[I, O any](s *Server, path, id, summary string, read func(context.Contex
 func (s *Server) addReads() {
 	s.addGames(s.config.Index)
 	s.addMatches(s.config.Index)
+	s.addTurns(s.config.Index)
 	s.addEntities(s.config.Index)
 	s.addPlayers(s.config.Index)
 }
@@ -46,7 +47,9 @@ func (s *Server) addGames(index model.Reader) {
 		Address terms.Felt `path:"address"`
 	}
 	get(s, "/games/{address}", "getGame", "Get a game, with its description and its systems' costs",
-		func(ctx context.Context, in *game) (model.Game, error) { return index.Game(ctx, in.Address) })
+		func(ctx context.Context, in *game) (model.Game, error) {
+			return s.config.Transcripts.Game(ctx, in.Address)
+		})
 
 	type stats struct {
 		OfGame
@@ -93,13 +96,33 @@ func (s *Server) addMatches(index model.Reader) {
 		})
 }
 
+func (s *Server) addTurns(index model.Reader) {
+	type turns struct {
+		InRound
+		Paged
+	}
+	get(s, "/matches/{instance}/rounds/{round}/turns", "listTurns", "List the turns of a round on chain, newest first",
+		func(ctx context.Context, in *turns) (model.Page[model.Turn], error) {
+			return index.Turns(ctx, in.Instance, in.Round, in.paging())
+		})
+
+	type turn struct {
+		InRound
+		Tick int `path:"tick" minimum:"0" maximum:"2147483647" doc:"The ticks that run before the turn."`
+	}
+	get(s, "/matches/{instance}/rounds/{round}/turns/{tick}", "getTurn", "Get a turn, with its inputs and what it changed",
+		func(ctx context.Context, in *turn) (model.Turn, error) {
+			return index.Turn(ctx, in.Instance, in.Round, in.Tick)
+		})
+}
+
 func (s *Server) addEntities(index model.Reader) {
 	type entities struct {
 		InMatch
 		Kind text `query:"kind" doc:"Only the entities of this kind, such as Players."`
 		Paged
 	}
-	get(s, "/matches/{instance}/entities", "listEntities", "List entities, with their posted components",
+	get(s, "/matches/{instance}/entities", "listEntities", "List entities, with their posted components; on chain, with all as they are now",
 		func(ctx context.Context, in *entities) (model.Page[model.Entity], error) {
 			return index.Entities(ctx, in.Instance, in.Kind.string, in.paging())
 		})

@@ -26,7 +26,8 @@ var tooLarge = fmt.Sprintf("a transcript is at most %d MiB", sim.MaxTranscriptBy
 func (s *Server) addTranscripts() {
 	huma.Register(s.api, huma.Operation{
 		Method: http.MethodGet, Path: transcriptPath, OperationID: "getTranscript", Summary: "Download a round's transcript",
-		Responses: map[string]*huma.Response{"200": {Content: transcriptContent()}},
+		Description: "That of a round on chain is rebuilt from its events, as far as it has come.",
+		Responses:   map[string]*huma.Response{"200": {Content: transcriptContent()}},
 	}, s.download)
 
 	huma.Register(s.api, huma.Operation{

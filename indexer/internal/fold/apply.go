@@ -36,7 +36,7 @@ func (m *Match) Apply(game *Game, number int64, e deploy.Event) (err error) {
 	case deploy.Posted:
 		err = m.post(c, e)
 	case deploy.Advanced:
-		if err = m.checkCurrent(c.Round); err == nil {
+		if err = m.checkProving(c.Round); err == nil {
 			m.Rounds[c.Round].Gas.add(e.Transaction)
 		}
 	case deploy.Stored:
@@ -45,6 +45,8 @@ func (m *Match) Apply(game *Game, number int64, e deploy.Event) (err error) {
 		err = m.settle(c, e)
 	case deploy.Ended:
 		err = m.end(c, e.Time)
+	case deploy.Changed, deploy.Began, deploy.Submitted, deploy.Stepped:
+		err = m.applyTurn(game, e)
 	default:
 		err = errors.New("it is of no known kind")
 	}
@@ -86,7 +88,7 @@ func (m *Match) start(c deploy.Started, time int64) error {
 }
 
 func (m *Match) post(c deploy.Posted, e deploy.Event) error {
-	if err := errors.Join(m.checkCurrent(c.Round), m.checkSigners(c.Posting)); err != nil {
+	if err := errors.Join(m.checkProving(c.Round), m.checkSigners(c.Posting)); err != nil {
 		return err
 	}
 	round := &m.Rounds[c.Round]
@@ -123,7 +125,12 @@ func (m *Match) settle(c deploy.Settled, e deploy.Event) error {
 	}
 	result.Time = e.Time
 	round := &m.Rounds[c.Round]
-	round.Posting, round.Result = &result.Posting, &result
+	if !m.OnChain {
+		round.Posting = &result.Posting
+	} else if err := m.checkPlayed(c); err != nil {
+		return err
+	}
+	round.Result = &result
 	round.Gas.add(e.Transaction)
 	if result.Winner != world.Nobody {
 		m.Seats[result.Winner].Wins++
@@ -142,6 +149,9 @@ func (m *Match) end(c deploy.Ended, time int64) error {
 	for _, seat := range c.Forfeited {
 		m.Seats[seat].Forfeited = true
 	}
+	if m.Settled < len(m.Rounds) {
+		m.Rounds[m.Settled].Due = 0
+	}
 	m.Status, m.Winner, m.Ended, m.Deadline = c.Status, c.Winner, time, 0
 	return nil
 }
@@ -151,6 +161,13 @@ func (m *Match) checkCurrent(round int) error {
 		return fmt.Errorf("round %d is not being played", round)
 	}
 	return nil
+}
+
+func (m *Match) checkProving(round int) error {
+	if m.OnChain {
+		return errOnChain
+	}
+	return m.checkCurrent(round)
 }
 
 func (m *Match) checkSeats(seats ...int) error {

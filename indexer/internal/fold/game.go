@@ -58,8 +58,11 @@ func checkNames(names ...string) error {
 type Game struct {
 	ID      int64 // the number of the event that registered it
 	Address terms.Felt
+	OnChain bool
 
-	components map[component]span
+	components map[component]span // the posted ones
+	cells      map[component]span // on chain, every one, by its place in the description's fields
+	inputs     int                // on chain, the fields of an input
 }
 
 type component struct {
@@ -77,7 +80,8 @@ type Field struct {
 }
 
 // NewGame reads a registration, and returns the fields in the order of their numbers.
-func NewGame(id int64, address terms.Felt, d *world.Description) (*Game, []Field, error) {
+func NewGame(id int64, address terms.Felt, registered deploy.Game) (*Game, []Field, error) {
+	d := registered.Description
 	if d == nil || address.IsZero() {
 		return nil, nil, errors.New("a game needs an address and a description")
 	}
@@ -90,17 +94,14 @@ func NewGame(id int64, address terms.Felt, d *world.Description) (*Game, []Field
 	var order []component
 	members := map[component][]Field{}
 	for _, f := range d.Posted() {
-		if err := checkNames(f.Path, f.Type, f.Component); err != nil {
+		if err := checkField(f); err != nil {
 			return nil, nil, err
-		}
-		if f.Entity < 0 {
-			return nil, nil, fmt.Errorf("%q: entity %d is out of range", f.Path, f.Entity)
 		}
 		c := component{f.Entity, f.Component}
 		if members[c] == nil {
 			order = append(order, c)
 		}
-		members[c] = append(members[c], Field{f, fieldName(f)})
+		members[c] = append(members[c], Field{f, FieldName(f)})
 	}
 	game := &Game{ID: id, Address: address, components: map[component]span{}}
 	var fields []Field
@@ -108,7 +109,19 @@ func NewGame(id int64, address terms.Felt, d *world.Description) (*Game, []Field
 		game.components[c] = span{len(fields), len(members[c])}
 		fields = append(fields, members[c]...)
 	}
+	if registered.OnChain() {
+		if err := game.layOut(registered); err != nil {
+			return nil, nil, err
+		}
+	}
 	return game, fields, nil
+}
+
+func checkField(f world.Field) error {
+	if err := checkNames(f.Path, f.Type, f.Component); err != nil || f.Entity >= 0 {
+		return err
+	}
+	return fmt.Errorf("%q: entity %d is out of range", f.Path, f.Entity)
 }
 
 func deeper(t world.Type, limit int) bool {
@@ -116,8 +129,8 @@ func deeper(t world.Type, limit int) bool {
 		slices.ContainsFunc(t.Members, func(m world.Member) bool { return deeper(m.Type, limit-1) })
 }
 
-// fieldName takes the entity and the component off a path such as "Players[0].Position.X" or "Zone.Radius".
-func fieldName(f world.Field) string {
+// FieldName takes the entity and the component off a path such as "Players[0].Position.X" or "Zone.Radius".
+func FieldName(f world.Field) string {
 	path := f.Path
 	if f.Entity != world.None {
 		_, path, _ = strings.Cut(path, ".")
@@ -128,8 +141,8 @@ func fieldName(f world.Field) string {
 	return path // the component is a single number
 }
 
-// Size returns the number of posted components, plus one: a measure of the memory that the game takes.
-func (g *Game) Size() int { return len(g.components) + 1 }
+// Size returns the number of components that it follows, plus one: a measure of the memory that the game takes.
+func (g *Game) Size() int { return len(g.components) + len(g.cells) + 1 }
 
 // FirstField returns the number of the field that holds a component's first value.
 func (g *Game) FirstField(c deploy.Component) (int, error) {

@@ -13,10 +13,11 @@ import (
 // A Match is what an instance's events come to.
 type Match struct {
 	terms.MatchID
-	ID     int64 // the number of the event that opened it
-	GameID int64
-	Limit  int
-	Opened int64
+	ID      int64 // the number of the event that opened it
+	GameID  int64
+	Limit   int
+	Opened  int64
+	OnChain bool
 
 	Status   deploy.Status
 	Winner   world.Winner
@@ -29,6 +30,10 @@ type Match struct {
 
 	nextEntity int64        // the lowest that can still be spawned
 	stored     map[int]bool // the current round's components, by first field
+
+	// On chain, by first field: each component's values, and those that the tick at hand has changed.
+	state   map[int][]int64
+	changed map[int]bool
 }
 
 // A Seat is one player's place.
@@ -46,7 +51,8 @@ type Round struct {
 	Posted  int64 // 0 unless it was posted before it settled
 	Posting *deploy.Posting
 	Result  *deploy.Round
-	Gas     Meter // of the transactions that posted, advanced and settled it
+	Gas     Meter // of the transactions that posted, advanced and settled it, or that played it
+	Play
 }
 
 // Seconds returns the time that a settled round took from its posting, or from its start if it had none.
@@ -86,6 +92,9 @@ func Open(game *Game, number int64, e deploy.Event) (*Match, error) {
 		}
 		m.Seats = append(m.Seats, Seat{Seat: seat})
 	}
+	if m.OnChain = game.OnChain; m.OnChain {
+		m.state, m.changed = map[int][]int64{}, map[int]bool{}
+	}
 	m.Gas.add(e.Transaction)
 	return m, nil
 }
@@ -97,8 +106,11 @@ func (m *Match) Over() bool { return m.Status != deploy.Joining && m.Status != d
 func (m *Match) Snapshot() *Match {
 	snapshot := *m
 	snapshot.Seats, snapshot.Rounds, snapshot.stored = slices.Clone(m.Seats), slices.Clone(m.Rounds), nil
+	snapshot.state, snapshot.changed = nil, nil
 	return &snapshot
 }
 
 // Size is a measure of the memory that the match takes.
-func (m *Match) Size() int { return 4 + len(m.Seats)*(1+m.Limit/8) + m.Limit + len(m.stored) }
+func (m *Match) Size() int {
+	return 4 + len(m.Seats)*(1+m.Limit/8) + m.Limit + len(m.stored) + len(m.state)
+}

@@ -20,17 +20,17 @@ type Tally struct {
 	Players  map[Player]*Record
 }
 
-// Totals are a game's.
+// Totals are a game's. Rounds and Ticks are those that are proved.
 type Totals struct {
-	Games, Players, Rounds, Ticks, Gas int64
-	Matches                            map[deploy.Status]int64
+	Games, Players, Rounds, Ticks, Turns, Gas int64
+	Matches                                   map[deploy.Status]int64
 }
 
 // A Bucket is an interval of a game's.
 type Bucket struct{ Game, Seconds, Time int64 }
 
-// Activity is what happened in a bucket.
-type Activity struct{ Matches, Rounds, SettleSeconds, Gas int64 }
+// Activity is what happened in a bucket. A proved round counts when it settles, and a turn when its round does.
+type Activity struct{ Matches, Rounds, SettleSeconds, Gas, Turns, TurnGas int64 }
 
 // A Player is a key in a game.
 type Player struct {
@@ -104,9 +104,13 @@ func (t *Tally) add(m *Match, sign int64) {
 	for _, game := range []int64{m.GameID, AllGames} {
 		totals := t.Of(game)
 		totals.Matches[m.Status] += sign
-		for _, round := range m.Rounds[:m.Settled] {
-			totals.Rounds += sign
-			totals.Ticks += sign * int64(round.Result.Ticks)
+		for i := range m.Rounds {
+			if round := &m.Rounds[i]; m.OnChain {
+				totals.Turns += sign * int64(round.Turns)
+			} else if round.Result != nil {
+				totals.Rounds += sign
+				totals.Ticks += sign * int64(round.Result.Ticks)
+			}
 		}
 		for _, seconds := range Intervals {
 			t.addActivity(m, game, seconds, sign)
@@ -122,8 +126,14 @@ func (t *Tally) add(m *Match, sign int64) {
 func (t *Tally) addActivity(m *Match, game, seconds, sign int64) {
 	at := func(time int64) *Activity { return entry(t.Activity, Bucket{game, seconds, time - time%seconds}) }
 	at(m.Opened).Matches += sign
-	for _, round := range m.Rounds[:m.Settled] {
+	for i := range m.Settled {
+		round := &m.Rounds[i]
 		activity := at(round.Result.Time)
+		if m.OnChain {
+			activity.Turns += sign * int64(round.Turns)
+			activity.TurnGas += sign * round.TurnGas.Total
+			continue
+		}
 		activity.Rounds += sign
 		activity.SettleSeconds += sign * round.Seconds()
 		activity.Gas += sign * round.Gas.Total

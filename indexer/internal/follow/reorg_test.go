@@ -57,7 +57,7 @@ func requireIndexOf(t *testing.T, events []deploy.Event, dsn string) {
 func TestRandomReorgsAndFaultsLeaveWhatIndexingAfreshDoes(t *testing.T) {
 	indextest.EachEngine(t, func(t *testing.T, engine indextest.Engine) {
 		for seed := range *seeds {
-			dsn, chain := engine(t), indextest.NewChain(indextest.Options{Seed: seed, Players: 10, Games: indextest.SmallGames()})
+			dsn, chain := engine(t), indextest.NewChain(indextest.Options{Seed: seed, Players: 10, Games: indextest.SmallGames(), Turns: int(seed % 2 * 3)})
 			random := rand.New(rand.NewPCG(seed, 0))
 			var mu sync.Mutex
 			var cancel context.CancelFunc

@@ -1,6 +1,7 @@
 package indextest
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -40,8 +41,11 @@ func RequireAgrees(t testing.TB, index model.Reader, ledger deploy.Ledger) {
 			case deploy.Registered:
 				requireGame(t, index, ledger, e.Match.Game)
 			case deploy.Opened:
-				requireMatch(t, index, ledger, e.Match)
-				requireComponents(t, index, ledger, e.Match)
+				if m := requireMatch(t, index, ledger, e.Match); m.OnChain {
+					requireTurn(t, index, ledger.(deploy.TurnLedger), e.Match)
+				} else {
+					requireComponents(t, index, ledger, e.Match)
+				}
 			}
 		}
 		cursor, more = next, len(events) > 0
@@ -59,10 +63,11 @@ func requireGame(t testing.TB, index model.Reader, ledger deploy.Ledger, address
 	require.NoError(t, err)
 	got, err := index.Game(t.Context(), address)
 	require.NoError(t, err)
-	require.Equal(t, want, deploy.Game{Description: got.Description, Costs: got.Costs, Key: got.Key, Development: got.Development})
+	require.Equal(t, want.OnChain(), got.OnChain)
+	require.Equal(t, want, deploy.Game{Description: got.Description, Costs: got.Costs, Key: got.Key, Development: got.Development, Schedule: want.Schedule})
 }
 
-func requireMatch(t testing.TB, index model.Reader, ledger deploy.Ledger, id terms.MatchID) {
+func requireMatch(t testing.TB, index model.Reader, ledger deploy.Ledger, id terms.MatchID) model.Match {
 	want, err := ledger.Match(t.Context(), id)
 	require.NoError(t, err)
 	m, err := index.Match(t.Context(), id.Instance)
@@ -77,6 +82,9 @@ func requireMatch(t testing.TB, index model.Reader, ledger deploy.Ledger, id ter
 		return index.Rounds(t.Context(), id.Instance, p)
 	}) {
 		if s := round.Settlement; s != nil {
+			if m.OnChain {
+				round.Posting = &deploy.Posting{Seed: round.Play.Seed}
+			}
 			got.Rounds = append(got.Rounds, deploy.Round{Posting: *round.Posting, Winner: s.Winner, Ticks: s.Ticks, Chunks: s.Chunks, Time: s.Time})
 		} else {
 			got.Posting = round.Posting
@@ -84,6 +92,43 @@ func requireMatch(t testing.TB, index model.Reader, ledger deploy.Ledger, id ter
 	}
 	require.Equal(t, want, got)
 	require.Len(t, want.Rounds, m.Rounds)
+	return m
+}
+
+func requireTurn(t testing.TB, index model.Reader, ledger deploy.TurnLedger, id terms.MatchID) {
+	want, err := ledger.Turn(t.Context(), id)
+	require.NoError(t, err)
+	if want.Begun {
+		round, err := index.Round(t.Context(), id.Instance, want.Round)
+		require.NoError(t, err)
+		p := round.Play
+		require.Equal(t, []any{want.Tick, want.Seed, want.Due, want.Waiting}, []any{p.Turns, p.Seed, p.Due, p.Waiting})
+	}
+	if state, err := ledger.State(t.Context(), id); !errors.Is(err, deploy.ErrNotBegun) {
+		require.NoError(t, err)
+		RequireState(t, index, id, state)
+	}
+}
+
+// RequireState fails unless the entities of a match on chain, with every seat filled, have a machine's values.
+func RequireState(t testing.TB, index model.Reader, id terms.MatchID, values []int64) {
+	game, err := index.Game(t.Context(), id.Game)
+	require.NoError(t, err)
+	var got []deploy.Component
+	for _, entity := range All(t, 3, func(p model.Paging) (model.Page[model.Entity], error) {
+		return index.Entities(t.Context(), id.Instance, "", p)
+	}) {
+		for _, c := range entity.Components {
+			got = append(got, Values(c))
+		}
+	}
+	var want []deploy.Component
+	for _, c := range cells(game.Description, values) {
+		if game.Description.Fields[c.Field].Role != world.RoleInput {
+			want = append(want, deploy.Component{Entity: c.Entity, Name: c.Name, Values: c.Values})
+		}
+	}
+	require.ElementsMatch(t, want, got)
 }
 
 func requireComponents(t testing.TB, index model.Reader, ledger deploy.Ledger, id terms.MatchID) {

@@ -50,6 +50,19 @@ func (c *Chain) Mine(transactions int, further ...deploy.Event) {
 	c.blocks = append(c.blocks, b)
 }
 
+// MineUntil adds blocks of one transaction until one has an event of a kind, and returns that.
+func (c *Chain) MineUntil(kind string) deploy.Event {
+	for {
+		before := len(c.All())
+		c.Mine(1)
+		for _, e := range c.All()[before:] {
+			if e.Kind() == kind {
+				return e
+			}
+		}
+	}
+}
+
 // Abort removes up to so many of the last blocks. Those that are mined next have other events.
 func (c *Chain) Abort(blocks int) {
 	c.mu.Lock()

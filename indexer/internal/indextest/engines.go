@@ -98,7 +98,8 @@ func SQL(t testing.TB, dsn string) *sql.DB {
 // Dump returns the sorted rows of every table that follows from the ledger alone, alike for both engines.
 func Dump(t testing.TB, db *sql.DB) map[string][]string {
 	tables := map[string][]string{"progress": Rows(t, db, "SELECT chain, events, unreadable FROM progress")}
-	for _, table := range strings.Fields("events unreadable transactions games fields instances seats spawns rounds settlements field_values players totals activity") {
+	for _, table := range strings.Fields("events unreadable transactions games fields instances seats spawns rounds settlements field_values players totals activity " +
+		"state_fields input_fields plays turns inputs state_values") {
 		tables[table] = Rows(t, db, "SELECT * FROM "+table)
 		slices.Sort(tables[table])
 	}

@@ -24,15 +24,17 @@ type Options struct {
 	Start        int64                // the time of the first event; by default the start of 2026
 	Pace         int64                // the mean seconds between transactions; 20 by default
 	Transactions bool                 // as on Starknet, with gas
+	Turns        int                  // if it is not 0, the first game is the starter on chain, with rounds of so many turns
 }
 
 // Describe returns a game's description, which must be sound.
-func Describe(game world.Definition) *world.Description {
-	description, err := game.Describe()
+func Describe(game world.Definition) *world.Description { return must(game.Describe()) }
+
+func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
 	}
-	return description
+	return value
 }
 
 // SmallGames returns the default games with only their posted fields, which makes them quick to register.
@@ -85,6 +87,9 @@ func NewGenerator(o Options) *Generator {
 	if o.Games == nil {
 		o.Games = defaultGames()
 	}
+	if o.Turns != 0 {
+		o.Games = slices.Concat([]*world.Description{Describe(Starter)}, o.Games)
+	}
 	o.Players, o.Live, o.Pace = max(cmp.Or(o.Players, 40), terms.MaxSeats/8), cmp.Or(o.Live, 6), cmp.Or(o.Pace, 20)
 	return &Generator{options: o, random: rand.New(rand.NewPCG(o.Seed, 0)), time: cmp.Or(o.Start, 1767225600)}
 }
@@ -121,6 +126,9 @@ func (g *Generator) register(d *world.Description) {
 	registered := deploy.Game{Description: d, Costs: map[string]int{}, Key: g.felt().Bytes(), Development: len(g.games) != 1}
 	for _, system := range d.Systems {
 		registered.Costs[system.Name] = g.random.IntN(400)
+	}
+	if g.options.Turns != 0 && len(g.games) == 0 {
+		registered = deploy.Registration{Description: d, Schedule: must(Starter.Schedule())}.Game()
 	}
 	added := game{Game: registered, address: g.felt(), posted: d.Posted(), layouts: map[int][]deploy.Component{}}
 	indices := make([]int64, len(added.posted))

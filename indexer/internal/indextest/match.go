@@ -18,6 +18,9 @@ type match struct {
 	deadline int64
 	asked    bool // by seat 0, whose secret is then on the ledger
 	posting  *deploy.Posting
+
+	machine world.Machine // on chain, once the round has begun
+	inputs  [][]int64     // of its next turn, by seat so far
 }
 
 func (g *Generator) open() {
@@ -34,7 +37,9 @@ func (g *Generator) open() {
 	for range 2*d.Wins - 1 {
 		t.Starts = append(t.Starts, g.felt().Bytes())
 	}
-	if g.chance(20) {
+	if game.OnChain() {
+		t.Starts = slices.Repeat([]terms.Hash{must(terms.StateHash(d, g.boot(len(t.Seats), 0).Values()))}, len(t.Starts))
+	} else if g.chance(20) {
 		t.Referee.Felt = g.felt()
 	}
 	m.id, m.terms = terms.MatchID{Game: game.address, Instance: g.felt()}, &t
@@ -52,11 +57,13 @@ func (g *Generator) step(m *match) (over bool) {
 	case m.asked && m.posting == nil && seats > 1 && g.chance(50):
 		g.emit(m.id, deploy.Ended{Status: deploy.Forfeited, Winner: 0, Forfeited: count(seats)[1:]})
 		return true
-	case !m.asked && g.chance(2):
+	case !m.asked && g.chance(2) && (!g.games[m.game].OnChain() || g.chance(10)): // on chain, a match has many more messages
 		g.emit(m.id, deploy.Ended{Status: deploy.Abandoned, Winner: world.Nobody})
 		return true
 	case m.joined < seats:
 		g.join(m)
+	case g.games[m.game].OnChain():
+		return g.play(m)
 	case m.posting == nil && !m.asked && g.chance(7):
 		due := g.time + m.terms.Deadlines.Secret
 		m.asked, m.deadline = true, due+m.terms.Deadlines.Play
@@ -130,9 +137,13 @@ func (g *Generator) settle(m *match) (over bool) {
 	if result.Chunks = 1 + result.Ticks/600; g.chance(8) {
 		result.Winner = world.Nobody
 	}
-	g.emit(m.id, deploy.Settled{Round: round, Result: result})
+	return g.record(m, result)
+}
+
+func (g *Generator) record(m *match, result deploy.Round) (over bool) {
+	g.emit(m.id, deploy.Settled{Round: len(m.winners), Result: result})
 	m.winners = append(slices.Clip(m.winners), result.Winner)
-	winner, over := world.MatchWinner(m.winners, game.Description.Wins, len(m.terms.Starts))
+	winner, over := world.MatchWinner(m.winners, g.games[m.game].Description.Wins, len(m.terms.Starts))
 	if over {
 		g.emit(m.id, deploy.Ended{Status: deploy.Decided, Winner: winner})
 	} else {

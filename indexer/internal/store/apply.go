@@ -81,7 +81,7 @@ func (w *writer) apply(events []deploy.Event, next deploy.Cursor) error {
 		if err := a.add(e, cursor); err != nil {
 			return err
 		}
-		if max(w.events.Len(), w.fields.Len(), w.values.Len()) >= flushRows || a.bytes >= flushBytes {
+		if max(w.events.Len(), w.fields.Len(), w.values.Len(), w.stateFields.Len(), w.states.Len()) >= flushRows || a.bytes >= flushBytes {
 			a.bytes = 0
 			if err := w.flush(); err != nil {
 				return err
@@ -180,14 +180,17 @@ func (a *applier) place(e deploy.Event) (at place, problem, err error) {
 }
 
 func (a *applier) register(e deploy.Event, r deploy.Registered) error {
-	game, fields, problem := fold.NewGame(a.Events, e.Match.Game, r.Description)
+	game, fields, problem := fold.NewGame(a.Events, e.Match.Game, r.Game)
 	if problem != nil {
 		return problem
 	}
 	a.cache.games[game.Address] = game
-	a.games.Add(game.ID, game.Address.String(), r.Description.Name, r.Key.String(), r.Development, e.Time)
+	a.games.Add(game.ID, game.Address.String(), r.Description.Name, game.OnChain, r.Key.String(), r.Development, e.Time)
 	for i, f := range fields {
 		a.fields.Add(game.ID, int64(i), int64(f.Entity), f.Component, f.Name, f.Type, f.Path)
+	}
+	if game.OnChain {
+		a.addLayout(game.ID, r.Description)
 	}
 	a.tally.AddGame(game.ID, 1)
 	return nil
@@ -205,6 +208,10 @@ func (a *applier) change(game *fold.Game, m *fold.Match, e deploy.Event) error {
 	if _, touched := a.touched[m]; !touched {
 		a.touched[m] = m.Snapshot()
 	}
+	var before []int64
+	if c, ok := e.Change.(deploy.Changed); ok {
+		before = m.Values(c)
+	}
 	if problem := m.Apply(game, a.Events, e); problem != nil {
 		return problem
 	}
@@ -219,6 +226,12 @@ func (a *applier) change(game *fold.Game, m *fold.Match, e deploy.Event) error {
 		for i, value := range c.Values {
 			a.values.Add(id, int64(c.Round), int64(first+i), value, event)
 		}
+	case deploy.Changed:
+		a.addValues(m, c, before)
+	case deploy.Submitted:
+		a.addInput(m, c, e)
+	case deploy.Stepped:
+		a.addTurn(m, c, e)
 	}
 	return nil
 }

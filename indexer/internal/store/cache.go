@@ -51,7 +51,7 @@ func (w *writer) game(address terms.Felt) (*fold.Game, error) {
 	if !found {
 		return nil, err
 	}
-	game, _, err := fold.NewGame(id, address, registered.Description)
+	game, _, err := fold.NewGame(id, address, registered.Game)
 	if err != nil {
 		return nil, damaged(id, err)
 	}

@@ -30,6 +30,11 @@ func seatOrNull(winner world.Winner) any {
 	return int64(winner)
 }
 
+func jsonList[N int | int64](numbers []N) string {
+	text, _ := json.Marshal(append([]N{}, numbers...)) // numbers always encode
+	return string(text)
+}
+
 // asText scans a felt or a hash. NULL is 0.
 type asText struct{ into encoding.TextUnmarshaler }
 

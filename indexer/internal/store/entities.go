@@ -10,7 +10,7 @@ import (
 	"github.com/tickproof/tickproof/world"
 )
 
-// Entities implements [model.Reader]. Entity 0 is there only if the game posts a resource.
+// Entities implements [model.Reader]. Entity 0 is there only if the game posts a resource, or is on chain.
 func (s *Store) Entities(ctx context.Context, instance terms.Felt, kind string, page model.Paging) (model.Page[model.Entity], error) {
 	return list(ctx, s, "e", page, []int64{bottom}, func(tx *sqldb.Tx, p *pager[model.Entity]) error {
 		return fillEntities(tx, instance, kind, p)
@@ -40,6 +40,9 @@ func fillEntities(tx *sqldb.Tx, instance terms.Felt, kind string, p *pager[model
 	for n := range p.Items {
 		p.Items[n].Components, byID[p.Items[n].ID] = []model.Component{}, &p.Items[n]
 	}
+	if i.onChain {
+		return fillState(tx, i, byID, p.Items[0].ID, world.ID(p.last[0]))
+	}
 	var w where
 	w.and("v.round = ? AND f.entity BETWEEN ? AND ?", i.settled-1, int64(p.Items[0].ID), p.last[0])
 	return eachComponent(tx, i, w, func(c model.Component, _ int64) bool {
@@ -58,7 +61,7 @@ func addEntities(tx *sqldb.Tx, i instance, kind string, p *pager[model.Entity]) 
 		if err != nil {
 			return err
 		}
-		if resources {
+		if resources || i.onChain {
 			p.add(model.Entity{ID: world.None}, 0)
 		}
 	}

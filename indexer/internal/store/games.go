@@ -10,11 +10,11 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-const selectGames = `SELECT g.id, g.address, g.name, g.verifying_key, g.development, g.registered,
+const selectGames = `SELECT g.id, g.address, g.name, g.on_chain, g.verifying_key, g.development, g.registered,
 	t.joining + t.playing + t.decided + t.forfeited + t.abandoned FROM games g JOIN totals t ON t.game_id = g.id`
 
 func gameColumns(id *int64, g *model.Game) []any {
-	return []any{id, asText{&g.Address}, &g.Name, asText{&g.Key}, &g.Development, &g.Registered, &g.Matches}
+	return []any{id, asText{&g.Address}, &g.Name, &g.OnChain, asText{&g.Key}, &g.Development, &g.Registered, &g.Matches}
 }
 
 // Games implements [model.Reader].

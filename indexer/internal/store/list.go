@@ -43,9 +43,13 @@ func gameID(tx *sqldb.Tx, address terms.Felt) (int64, error) {
 }
 
 // An instance is what the queries within a match start from.
-type instance struct{ id, game, settled int64 }
+type instance struct {
+	id, game, settled int64
+	onChain           bool
+}
 
 func findInstance(tx *sqldb.Tx, id terms.Felt) (i instance, err error) {
-	found, err := tx.Get("SELECT id, game_id, rounds FROM instances WHERE instance = ?", []any{id.String()}, &i.id, &i.game, &i.settled)
+	found, err := tx.Get("SELECT i.id, i.game_id, i.rounds, g.on_chain FROM instances i JOIN games g ON g.id = i.game_id WHERE i.instance = ?",
+		[]any{id.String()}, &i.id, &i.game, &i.settled, &i.onChain)
 	return i, need(found, err, "match %v", id)
 }

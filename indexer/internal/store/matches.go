@@ -115,9 +115,9 @@ func readMatches(tx *sqldb.Tx, ids []any) ([]model.Match, error) {
 	}
 	var id int64
 	var m model.Match
-	err := tx.Each(`SELECT i.id, i.instance, g.address, g.name, i.status, coalesce(i.winner, -1), i.rounds, i.round_limit, i.opened,
+	err := tx.Each(`SELECT i.id, i.instance, g.address, g.name, g.on_chain, i.status, coalesce(i.winner, -1), i.rounds, i.round_limit, i.opened,
 		coalesce(i.ended, 0), coalesce(i.deadline, 0), i.l2_gas FROM instances i JOIN games g ON g.id = i.game_id WHERE i.id IN `+sqldb.Tuple(len(ids)), ids,
-		[]any{&id, asText{&m.Instance}, asText{&m.Game}, &m.GameName, &m.Status, &m.Winner, &m.Rounds, &m.Limit, &m.Opened, &m.Ended, &m.Deadline, &m.L2Gas},
+		[]any{&id, asText{&m.Instance}, asText{&m.Game}, &m.GameName, &m.OnChain, &m.Status, &m.Winner, &m.Rounds, &m.Limit, &m.Opened, &m.Ended, &m.Deadline, &m.L2Gas},
 		func() error {
 			*byID[id] = m
 			return nil

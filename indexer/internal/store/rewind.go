@@ -92,6 +92,11 @@ func (u undoer) match(id int64) error {
 	}
 	u.tally.Replace(before, after)
 	u.notify(notice)
+	if before.OnChain {
+		if err := u.play(id); err != nil {
+			return err
+		}
+	}
 	if err := u.delete([]any{id, u.keep}, "spawns WHERE instance_id = ? AND event > ?", "field_values WHERE instance_id = ? AND event > ?"); err != nil {
 		return err
 	}
@@ -147,7 +152,8 @@ func (u undoer) log() error {
 		return err
 	}
 	u.Unreadable -= unreadable
-	return u.delete([]any{u.keep}, "events WHERE number > ?", "transactions WHERE id > ?", "games WHERE id > ?", "fields WHERE game_id > ?", "totals WHERE game_id > ?")
+	return u.delete([]any{u.keep}, "events WHERE number > ?", "transactions WHERE id > ?", "games WHERE id > ?",
+		"fields WHERE game_id > ?", "state_fields WHERE game_id > ?", "input_fields WHERE game_id > ?", "totals WHERE game_id > ?")
 }
 
 func (u undoer) delete(args []any, from ...string) error {

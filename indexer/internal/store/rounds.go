@@ -37,18 +37,26 @@ func eachRound(tx *sqldb.Tx, instance terms.Felt, condition string, round int64,
 	var r model.Round
 	var p deploy.Posting
 	var s model.Settlement
-	var fixed bool
+	var play model.Play
+	var fixed, begun bool
 	return tx.Each(`SELECT r.round, r.started, coalesce(r.posted, 0),
 		r.transcript IS NOT NULL, coalesce(r.seed, 0), r.transcript, r.signers, coalesce(r.referee_signed, FALSE),
 		coalesce(s.time, 0), coalesce(s.winner, -1), coalesce(s.ticks, 0), coalesce(s.chunks, 0), coalesce(s.l2_gas, 0),
-		EXISTS (SELECT 1 FROM transcripts t WHERE t.instance = ? AND t.round = r.round AND t.hash = r.transcript)
+		EXISTS (SELECT 1 FROM transcripts t WHERE t.instance = ? AND t.round = r.round AND t.hash = r.transcript),
+		p.began IS NOT NULL, coalesce(p.began, 0), coalesce(p.turns, 0), coalesce(p.l2_gas, 0), coalesce(p.due, 0), nullif(p.waiting, '[]')
 		FROM rounds r LEFT JOIN settlements s ON s.instance_id = r.instance_id AND s.round = r.round
+		LEFT JOIN plays p ON p.instance_id = r.instance_id AND p.round = r.round
 		WHERE r.instance_id = ? AND `+condition+" ORDER BY r.round", []any{instance.String(), i.id, round},
 		[]any{
 			&r.Round, &r.Started, &r.Posted, &fixed, &p.Seed, asText{&p.Transcript}, asJSON{&p.Signers.Seats}, &p.Signers.Referee,
 			&s.Time, &s.Winner, &s.Ticks, &s.Chunks, &s.L2Gas, &s.HasTranscript,
+			&begun, &play.Began, &play.Turns, &play.L2Gas, &play.Due, asJSON{&play.Waiting},
 		}, func() error {
 			round := r
+			if begun {
+				play.Seed = p.Seed
+				round.Play, play = new(play), model.Play{}
+			}
 			if fixed {
 				round.Posting, p = new(p), deploy.Posting{}
 			}

@@ -30,7 +30,7 @@ func (s *Store) Stats(ctx context.Context, game terms.Felt, interval string, buc
 		}
 		var n [5]int
 		found, err := tx.Get("SELECT "+totalsColumns+" FROM totals WHERE game_id = ?", []any{id},
-			&stats.Games, &n[0], &n[1], &n[2], &n[3], &n[4], &stats.Players, &stats.Rounds, &stats.Ticks, &stats.L2Gas)
+			&stats.Games, &n[0], &n[1], &n[2], &n[3], &n[4], &stats.Players, &stats.Rounds, &stats.Ticks, &stats.Turns, &stats.L2Gas)
 		if !found {
 			return stats, need(found, err, "game %v", game)
 		}
@@ -53,11 +53,12 @@ func readSeries(tx *sqldb.Tx, game, seconds int64, buckets int) ([]model.Bucket,
 		series[i].Time = first + int64(i)*seconds
 	}
 	var b model.Bucket
-	var settling, gas int64
-	return series, tx.Each("SELECT time, matches, rounds, settle_seconds, l2_gas FROM activity WHERE game_id = ? AND seconds = ? AND time BETWEEN ? AND ?",
-		[]any{game, seconds, first, latest}, []any{&b.Time, &b.Matches, &b.Rounds, &settling, &gas}, func() error {
+	var settling, gas, turnGas int64
+	return series, tx.Each("SELECT time, matches, rounds, settle_seconds, l2_gas, turns, turn_gas FROM activity WHERE game_id = ? AND seconds = ? AND time BETWEEN ? AND ?",
+		[]any{game, seconds, first, latest}, []any{&b.Time, &b.Matches, &b.Rounds, &settling, &gas, &b.Turns, &turnGas}, func() error {
 			rounds := float64(max(1, b.Rounds))
 			b.SettleSeconds, b.RoundGas = float64(settling)/rounds, float64(gas)/rounds
+			b.TurnGas = float64(turnGas) / float64(max(1, b.Turns))
 			series[(b.Time-first)/seconds] = b
 			return nil
 		})

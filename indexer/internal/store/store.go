@@ -4,7 +4,7 @@
 //   - To follow a ledger: [Store.Position], [Store.Advance], and after a reorg [Store.Mark] and [Store.Rewind].
 //   - To query: the methods of [model.Reader].
 //   - To listen: [Store.Changed], [Store.Notices], [Store.LastNotice].
-//   - For transcripts: [Store.PutTranscript], [Store.Transcript].
+//   - For transcripts: [Store.PutTranscript], [Store.Transcript], and on chain [Store.Changes].
 package store
 
 import (

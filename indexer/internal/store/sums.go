@@ -6,7 +6,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/sqldb"
 )
 
-const totalsColumns = "games, joining, playing, decided, forfeited, abandoned, players, rounds, ticks, l2_gas"
+const totalsColumns = "games, joining, playing, decided, forfeited, abandoned, players, rounds, ticks, turns, l2_gas"
 
 // saveTally adds the tally to the tables of sums, and starts a new one.
 func (w *writer) saveTally() error {
@@ -17,20 +17,21 @@ func (w *writer) saveTally() error {
 	for game, t := range w.tally.Totals {
 		m := t.Matches
 		totals.Add(game, t.Games, m[deploy.Joining], m[deploy.Playing], m[deploy.Decided], m[deploy.Forfeited], m[deploy.Abandoned],
-			t.Players, t.Rounds, t.Ticks, t.Gas)
+			t.Players, t.Rounds, t.Ticks, t.Turns, t.Gas)
 	}
-	activity := adding("activity", "game_id, seconds, time", "matches, rounds, settle_seconds, l2_gas")
+	activity := adding("activity", "game_id, seconds, time", "matches, rounds, settle_seconds, l2_gas, turns, turn_gas")
 	for b, a := range w.tally.Activity {
 		if *a != (fold.Activity{}) {
-			activity.Add(b.Game, b.Seconds, b.Time, a.Matches, a.Rounds, a.SettleSeconds, a.Gas)
+			activity.Add(b.Game, b.Seconds, b.Time, a.Matches, a.Rounds, a.SettleSeconds, a.Gas, a.Turns, a.TurnGas)
 		}
 	}
 	if err := w.tx.Insert(totals, activity); err != nil {
 		return err
 	}
 	for b, a := range w.tally.Activity {
-		if a.Matches < 0 || a.Rounds < 0 {
-			_, err := w.tx.Exec("DELETE FROM activity WHERE game_id = ? AND seconds = ? AND time = ? AND matches = 0 AND rounds = 0", b.Game, b.Seconds, b.Time)
+		if a.Matches < 0 || a.Rounds < 0 || a.Turns < 0 {
+			_, err := w.tx.Exec("DELETE FROM activity WHERE game_id = ? AND seconds = ? AND time = ? AND matches = 0 AND rounds = 0 AND turns = 0",
+				b.Game, b.Seconds, b.Time)
 			if err != nil {
 				return err
 			}

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"strconv"
 	"strings"
 
 	"github.com/tickproof/tickproof/indexer/internal/fold"
@@ -12,14 +11,17 @@ import (
 type tables struct {
 	events, unreadable, transactions, games, fields       *sqldb.Rows
 	instances, seats, spawns, rounds, settlements, values *sqldb.Rows
+	playTables
 }
 
 func newTables() tables {
 	return tables{
+		playTables: newPlayTables(),
+
 		events:       sqldb.NewRows("events (number, cursor, time, kind, instance_id, round, transaction_id, change)", ""),
 		unreadable:   sqldb.NewRows("unreadable (number, problem, event)", ""),
 		transactions: sqldb.NewRows("transactions (id, hash, block, l2_gas, game_id)", ""),
-		games:        sqldb.NewRows("games (id, address, name, verifying_key, development, registered)", ""),
+		games:        sqldb.NewRows("games (id, address, name, on_chain, verifying_key, development, registered)", ""),
 		fields:       sqldb.NewRows("fields (game_id, field, entity, component, name, type, path)", ""),
 		spawns:       sqldb.NewRows("spawns (instance_id, first_entity, entities, kind, players, event)", ""),
 		settlements:  sqldb.NewRows("settlements (instance_id, round, time, seconds, winner, ticks, chunks, l2_gas)", ""),
@@ -32,7 +34,10 @@ func newTables() tables {
 }
 
 func (t tables) all() []*sqldb.Rows {
-	return []*sqldb.Rows{t.events, t.unreadable, t.transactions, t.games, t.fields, t.instances, t.seats, t.spawns, t.rounds, t.settlements, t.values}
+	return []*sqldb.Rows{
+		t.events, t.unreadable, t.transactions, t.games, t.fields, t.instances, t.seats, t.spawns, t.rounds, t.settlements, t.values,
+		t.stateFields, t.inputFields, t.plays, t.turns, t.inputs, t.states,
+	}
 }
 
 // replacing returns rows that replace the changing columns of any that have their key.
@@ -72,23 +77,22 @@ func (t tables) addMatch(before, m *fold.Match) {
 	}
 	for i, round := range m.Rounds {
 		if i >= len(before.Rounds) || round != before.Rounds[i] {
-			t.addRound(m.ID, i, round)
+			t.addRound(m, i, round)
 		}
 	}
 }
 
-func (t tables) addRound(id int64, number int, round fold.Round) {
-	p := round.Posting
-	if p == nil {
-		t.rounds.Add(id, number, round.Started, nil, nil, nil, nil, nil)
-		return
+func (t tables) addRound(m *fold.Match, number int, round fold.Round) {
+	switch p := round.Posting; {
+	case p != nil:
+		t.rounds.Add(m.ID, number, round.Started, orNull(round.Posted), int64(p.Seed), p.Transcript.String(), jsonList(p.Signers.Seats), p.Signers.Referee)
+	case round.Begun:
+		t.rounds.Add(m.ID, number, round.Started, nil, int64(round.Seed), nil, nil, nil)
+		t.addPlay(m, number, round)
+	default:
+		t.rounds.Add(m.ID, number, round.Started, nil, nil, nil, nil, nil)
 	}
-	signers := make([]string, len(p.Signers.Seats))
-	for i, seat := range p.Signers.Seats {
-		signers[i] = strconv.Itoa(seat)
-	}
-	t.rounds.Add(id, number, round.Started, orNull(round.Posted), int64(p.Seed), p.Transcript.String(), "["+strings.Join(signers, ",")+"]", p.Signers.Referee)
 	if r := round.Result; r != nil {
-		t.settlements.Add(id, number, r.Time, round.Seconds(), seatOrNull(r.Winner), r.Ticks, r.Chunks, round.Gas.Total)
+		t.settlements.Add(m.ID, number, r.Time, round.Seconds(), seatOrNull(r.Winner), r.Ticks, r.Chunks, round.Gas.Total)
 	}
 }

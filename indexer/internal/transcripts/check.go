@@ -12,6 +12,13 @@ import (
 
 var errPanic = errors.New("the game has a bug")
 
+// catch, if deferred, turns a game's panic into an error.
+func catch(err *error) {
+	if value := recover(); value != nil {
+		*err = fmt.Errorf("%w: %v", errPanic, value)
+	}
+}
+
 // A settled round has all that its transcript is checked against.
 type settled struct {
 	model.Round
@@ -22,11 +29,7 @@ type settled struct {
 // canonical checks a transcript, and returns only what the ledger vouches for: every input
 // written out, none after the round's end, and no state hashes.
 func (s settled) canonical(data []byte) (_ []byte, err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("%w: %v", errPanic, value)
-		}
-	}()
+	defer catch(&err)
 	transcript, err := sim.ParseTranscript(data)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)

@@ -1,6 +1,6 @@
 // Package transcripts lets into an index only the transcripts of its settled rounds.
 //
-//   - To check one and store it, call [Keeper.Put]; to read it back, [Keeper.Load].
+//   - To check one and store it, call [Keeper.Put]; to read it back, [Keeper.Load], which rebuilds that of a round on chain.
 //   - To take them from a folder as they appear, use a [Folder].
 package transcripts
 
@@ -11,6 +11,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/model"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
@@ -34,6 +35,7 @@ type Index interface {
 	Changed() <-chan struct{}
 	PutTranscript(ctx context.Context, instance terms.Felt, round int, hash terms.Hash, data []byte) error
 	Transcript(ctx context.Context, instance terms.Felt, round int) ([]byte, error)
+	Changes(ctx context.Context, instance terms.Felt, round int) ([]deploy.Change, error)
 }
 
 // A Keeper checks transcripts with the games that it has. It is safe for concurrent use.
@@ -69,7 +71,13 @@ func New(index Index, games []world.Definition) (*Keeper, error) {
 // Put stores a settled round's transcript in its canonical form. It calls read only if the round
 // could take one, and returns read's error as it is.
 func (k *Keeper) Put(ctx context.Context, instance terms.Felt, round int, read func() ([]byte, error)) error {
-	s, err := k.settled(ctx, instance, round)
+	match, err := k.index.Match(ctx, instance)
+	if err != nil {
+		return err
+	} else if match.OnChain {
+		return fmt.Errorf("%w, so its transcript is rebuilt from its events; there is none to upload", ErrOnChain)
+	}
+	s, err := k.settled(ctx, match, round)
 	if err != nil {
 		return err
 	}
@@ -77,25 +85,40 @@ func (k *Keeper) Put(ctx context.Context, instance terms.Felt, round int, read f
 	if err != nil {
 		return err
 	}
-	select {
-	case k.turn <- struct{}{}:
-		defer func() { <-k.turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	if err := k.wait(ctx); err != nil {
+		return err
 	}
+	defer k.leave()
 	if data, err = s.canonical(data); err != nil {
 		return err
 	}
 	return k.index.PutTranscript(ctx, instance, round, s.Posting.Transcript, data)
 }
 
-// Load returns a settled round's transcript, and the game that plays it.
+func (k *Keeper) wait(ctx context.Context) error {
+	select {
+	case k.turn <- struct{}{}:
+		return nil
+	case <-ctx.Done():
+		return ctx.Err()
+	}
+}
+
+func (k *Keeper) leave() { <-k.turn }
+
+// Load returns the transcript of a round that is settled or on chain, and the game that plays it.
 func (k *Keeper) Load(ctx context.Context, instance terms.Felt, round int) (world.Definition, *sim.Transcript, error) {
-	s, err := k.settled(ctx, instance, round)
+	match, err := k.index.Match(ctx, instance)
+	if err != nil {
+		return nil, nil, err
+	} else if match.OnChain {
+		return k.rebuild(ctx, match, round)
+	}
+	s, err := k.settled(ctx, match, round)
 	if err != nil {
 		return nil, nil, err
 	}
-	data, err := k.Read(ctx, instance, round)
+	data, err := k.stored(ctx, instance, round)
 	if err != nil {
 		return nil, nil, err
 	}
@@ -103,8 +126,22 @@ func (k *Keeper) Load(ctx context.Context, instance terms.Felt, round int) (worl
 	return s.game.Definition, transcript, err
 }
 
-// Read returns a round's transcript as it is stored. That needs no game.
+// Read returns a round's transcript as a file. Only that of a round on chain needs the game.
 func (k *Keeper) Read(ctx context.Context, instance terms.Felt, round int) ([]byte, error) {
+	match, err := k.index.Match(ctx, instance)
+	if err != nil {
+		return nil, err
+	} else if !match.OnChain {
+		return k.stored(ctx, instance, round)
+	}
+	_, transcript, err := k.rebuild(ctx, match, round)
+	if err != nil {
+		return nil, err
+	}
+	return transcript.Encode()
+}
+
+func (k *Keeper) stored(ctx context.Context, instance terms.Felt, round int) ([]byte, error) {
 	if _, err := k.index.Round(ctx, instance, round); err != nil {
 		return nil, err
 	}
@@ -116,12 +153,8 @@ func (k *Keeper) Read(ctx context.Context, instance terms.Felt, round int) ([]by
 	return data, err
 }
 
-func (k *Keeper) settled(ctx context.Context, instance terms.Felt, round int) (s settled, err error) {
-	match, err := k.index.Match(ctx, instance)
-	if err != nil {
-		return s, err
-	}
-	if s.Round, err = k.index.Round(ctx, instance, round); err != nil {
+func (k *Keeper) settled(ctx context.Context, match model.Match, round int) (s settled, err error) {
+	if s.Round, err = k.index.Round(ctx, match.Instance, round); err != nil {
 		return s, err
 	}
 	if s.Settlement == nil || s.Posting == nil {
@@ -132,12 +165,26 @@ func (k *Keeper) settled(ctx context.Context, instance terms.Felt, round int) (s
 	return s, err
 }
 
-// rules finds a game by its whole description, as anyone can register any name.
+// Game is the index's, with whether this keeper has its rules.
+func (k *Keeper) Game(ctx context.Context, address terms.Felt) (model.Game, error) {
+	registered, err := k.index.Game(ctx, address)
+	if err == nil {
+		_, lacking := k.find(registered)
+		registered.HasRules = lacking == nil
+	}
+	return registered, err
+}
+
 func (k *Keeper) rules(ctx context.Context, address terms.Felt) (game, error) {
 	registered, err := k.index.Game(ctx, address)
 	if err != nil {
 		return game{}, err
 	}
+	return k.find(registered)
+}
+
+// find goes by the whole description, as anyone can register any name.
+func (k *Keeper) find(registered model.Game) (game, error) {
 	encoded, err := json.Marshal(registered.Description)
 	if err != nil {
 		return game{}, err

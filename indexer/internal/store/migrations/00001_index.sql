@@ -41,6 +41,7 @@ CREATE TABLE games (
     id            BIGINT PRIMARY KEY,
     address       TEXT NOT NULL UNIQUE,
     name          TEXT NOT NULL,
+    on_chain      BOOLEAN NOT NULL,
     verifying_key TEXT NOT NULL,
     development   BOOLEAN NOT NULL,
     registered    BIGINT NOT NULL
@@ -131,6 +132,73 @@ CREATE TABLE field_values (
     PRIMARY KEY (instance_id, round, field)
 ) /* clustered */;
 
+-- Only a game on chain has rows in the next six tables.
+CREATE TABLE state_fields (
+    game_id   BIGINT NOT NULL,
+    field     BIGINT NOT NULL,
+    entity    BIGINT NOT NULL,
+    component TEXT NOT NULL,
+    name      TEXT NOT NULL,
+    type      TEXT NOT NULL,
+    path      TEXT NOT NULL,
+    PRIMARY KEY (game_id, field)
+) /* clustered */;
+
+CREATE TABLE input_fields (
+    game_id BIGINT NOT NULL,
+    field   BIGINT NOT NULL,
+    name    TEXT NOT NULL,
+    type    TEXT NOT NULL,
+    PRIMARY KEY (game_id, field)
+) /* clustered */;
+
+CREATE TABLE plays (
+    instance_id BIGINT NOT NULL,
+    round       BIGINT NOT NULL,
+    began       BIGINT NOT NULL,
+    turns       BIGINT NOT NULL,
+    due         BIGINT,
+    waiting     TEXT NOT NULL,
+    l2_gas      BIGINT NOT NULL,
+    PRIMARY KEY (instance_id, round)
+) /* clustered */;
+
+CREATE TABLE turns (
+    instance_id    BIGINT NOT NULL,
+    round          BIGINT NOT NULL,
+    tick           BIGINT NOT NULL,
+    time           BIGINT NOT NULL,
+    l2_gas         BIGINT NOT NULL,
+    transaction_id BIGINT,
+    event          BIGINT NOT NULL,
+    PRIMARY KEY (instance_id, round, tick)
+) /* clustered */;
+
+CREATE TABLE inputs (
+    instance_id    BIGINT NOT NULL,
+    round          BIGINT NOT NULL,
+    tick           BIGINT NOT NULL,
+    seat           BIGINT NOT NULL,
+    missing        BOOLEAN NOT NULL,
+    input          TEXT NOT NULL,
+    time           BIGINT NOT NULL,
+    transaction_id BIGINT,
+    event          BIGINT NOT NULL,
+    PRIMARY KEY (instance_id, round, tick, seat)
+) /* clustered */;
+
+CREATE TABLE state_values (
+    instance_id BIGINT NOT NULL,
+    round       BIGINT NOT NULL,
+    ticks       BIGINT NOT NULL,
+    field       BIGINT NOT NULL,
+    value       BIGINT NOT NULL,
+    was         BIGINT,
+    event       BIGINT NOT NULL,
+    PRIMARY KEY (instance_id, round, ticks, field)
+) /* clustered */;
+CREATE INDEX state_values_of_field ON state_values (instance_id, round, field, ticks);
+
 -- In players, totals and activity, game_id 0 stands for every game.
 CREATE TABLE players (
     game_id    BIGINT NOT NULL,
@@ -161,9 +229,10 @@ CREATE TABLE totals (
     players   BIGINT NOT NULL,
     rounds    BIGINT NOT NULL,
     ticks     BIGINT NOT NULL,
+    turns     BIGINT NOT NULL,
     l2_gas    BIGINT NOT NULL
 );
-INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
+INSERT INTO totals VALUES (0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0);
 
 CREATE TABLE activity (
     game_id        BIGINT NOT NULL,
@@ -173,6 +242,8 @@ CREATE TABLE activity (
     rounds         BIGINT NOT NULL,
     settle_seconds BIGINT NOT NULL,
     l2_gas         BIGINT NOT NULL,
+    turns          BIGINT NOT NULL,
+    turn_gas       BIGINT NOT NULL,
     PRIMARY KEY (game_id, seconds, time)
 ) /* clustered */;
 
@@ -195,13 +266,13 @@ CREATE TABLE notices (
 );
 
 CREATE VIEW matches AS
-SELECT g.name AS game_name, g.address AS game, i.instance, i.status, i.opened, i.ended, i.rounds, w.player AS winner, i.l2_gas
+SELECT g.name AS game_name, g.address AS game, g.on_chain, i.instance, i.status, i.opened, i.ended, i.rounds, w.player AS winner, i.l2_gas
 FROM instances i
 JOIN games g ON g.id = i.game_id
 LEFT JOIN seats w ON w.instance_id = i.id AND w.seat = i.winner;
 
 CREATE VIEW results AS
-SELECT g.name AS game_name, g.address AS game, i.instance, s.round, s.time, s.seconds, w.player AS winner,
+SELECT g.name AS game_name, g.address AS game, g.on_chain, i.instance, s.round, s.time, s.seconds, w.player AS winner,
        s.ticks, s.chunks, s.l2_gas, r.seed, r.transcript
 FROM settlements s
 JOIN rounds r ON r.instance_id = s.instance_id AND r.round = s.round
@@ -217,3 +288,10 @@ JOIN settlements s ON s.instance_id = v.instance_id AND s.round = v.round
 JOIN instances i ON i.id = v.instance_id
 JOIN games g ON g.id = i.game_id
 JOIN fields f ON f.game_id = i.game_id AND f.field = v.field;
+
+CREATE VIEW changes AS
+SELECT g.name AS game_name, g.address AS game, i.instance, v.round, v.ticks, f.entity, f.component, f.name AS field, f.type, v.value, v.was, f.path
+FROM state_values v
+JOIN instances i ON i.id = v.instance_id
+JOIN games g ON g.id = i.game_id
+JOIN state_fields f ON f.game_id = i.game_id AND f.field = v.field;

@@ -53,7 +53,8 @@ async function request(address, options) {
  * @param {{source?: string}} [context]
  */
 function exact(key, value, context) {
-  const isWide = typeof value === "number" && !Number.isSafeInteger(value) && ["value", "min", "max"].includes(key);
+  const isWide =
+    typeof value === "number" && !Number.isSafeInteger(value) && ["value", "was", "min", "max"].includes(key);
   return isWide && context?.source ? BigInt(context.source) : value;
 }
 

@@ -6,8 +6,8 @@
  */
 
 /**
- * @typedef {{address: string, name: string, key: string, development: boolean, registered: number, matches: number}} Game
- * @typedef {Game & {description: Description, costs?: Record<string, number>}} FullGame
+ * @typedef {{address: string, name: string, onChain: boolean, key: string, development: boolean, registered: number, matches: number}} Game
+ * @typedef {Game & {description: Description, costs?: Record<string, number>, hasRules?: boolean}} FullGame
  */
 
 /**
@@ -34,6 +34,7 @@
  * @property {string} instance
  * @property {string} game
  * @property {string} gameName
+ * @property {boolean} onChain
  * @property {string} status
  * @property {number | null} winner
  * @property {Seat[]} seats
@@ -52,10 +53,18 @@
  * @typedef {{key: string, referee?: string, starts: string[], deadlines: Deadlines, nonce: string}} Terms
  * @typedef {{seed: number, transcript: string, signers: {seats: number[] | null, referee: boolean}}} Posting
  * @typedef {{time: number, winner: number | null, ticks: number, chunks: number, l2Gas: number, hasTranscript: boolean}} Settlement
- * @typedef {{round: number, started: number, posted?: number, posting?: Posting, settlement?: Settlement}} Round
+ * @typedef {{round: number, started: number, posted?: number, posting?: Posting, play?: Play, settlement?: Settlement}} Round
  * @typedef {{hash: string, block: number, l2Gas: number, time: number, round: number, events: string[]}} Transaction
  * @typedef {{id: number, kind: string, seat?: number, components: Component[]}} Entity
- * @typedef {{entity: number, name: string, round: number, fields: {name: string, type: string, value: Int64}[]}} Component
+ * @typedef {{entity: number, name: string, round: number, ticks?: number, fields: Value[]}} Component
+ * @typedef {{name: string, type: string, value: Int64, was?: Int64}} Value
+ */
+
+/**
+ * @typedef {{began: number, seed: number, turns: number, l2Gas: number, due?: number, waiting?: number[]}} Play
+ * @typedef {{seat: number, missing: boolean, fields: Value[] | null, time: number, transaction?: string}} Input
+ * @typedef {{time: number, transaction: {hash: string}, l2Gas: number, changes: Component[]}} Step
+ * @typedef {{tick: number, inputs: Input[], step?: Step}} Turn
  */
 
 /**
@@ -73,8 +82,8 @@
  */
 
 /**
- * @typedef {{time: number, matches: number, rounds: number, settleSeconds: number, roundGas: number}} Bucket
- * @typedef {{games: number, matches: Record<string, number>, players: number, rounds: number, ticks: number, l2Gas: number}} Totals
+ * @typedef {{time: number, matches: number, rounds: number, settleSeconds: number, roundGas: number, turns: number, turnGas: number}} Bucket
+ * @typedef {{games: number, matches: Record<string, number>, players: number, rounds: number, ticks: number, turns: number, l2Gas: number}} Totals
  * @typedef {Totals & {interval: number, series: Bucket[]}} Stats
  * @typedef {{type: string, kind?: string, game?: string, instance?: string}} Notice
  * @typedef {{ok: boolean, error?: string, ledger: string, events: number, unreadable: number, lagSeconds: number}} Health

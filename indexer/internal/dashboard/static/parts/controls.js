@@ -38,7 +38,10 @@ export const recentGames = async () => (await get("/games", { limit: maxLimit })
  */
 export function gameMenu(route, games) {
   /** @type {Choice[]} */
-  const choices = games.map((game) => [game.address, `${game.name.slice(0, 40)} · ${game.address.slice(0, 8)}`]);
+  const choices = games.map(({ address, name, onChain }) => [
+    address,
+    `${name.slice(0, 40)}${onChain ? " on chain" : ""} · ${address.slice(0, 8)}`,
+  ]);
   return menu(route, "game", "Game", [["", "All games"], ...choices]);
 }
 

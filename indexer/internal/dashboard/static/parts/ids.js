@@ -28,6 +28,15 @@ export const id = (value, what) =>
   h("span.id", null, h("span.mono", { title: value }, shorten(value)), copy(value, what));
 
 /**
+ * Labels the hash that fixes a game's rules.
+ * @param {boolean} onChain
+ * @param {string} hash
+ * @returns {[label: string, value: HTMLElement]}
+ */
+export const rulesFact = (onChain, hash) =>
+  onChain ? ["Rules hash", id(hash, "hash of the rules")] : ["Verifying key", id(hash, "verifying key's hash")];
+
+/**
  * Shows all of an id, with a button that copies it.
  * @param {string} value
  * @param {string} what

@@ -1,6 +1,6 @@
 // How a match is told in a list.
 
-/** @import { Match, Seat } from "../core/types.js" */
+/** @import { Match, Seat, Settlement } from "../core/types.js" */
 import { h } from "../core/dom.js";
 import { ago, capital, compact, shorten } from "../core/format.js";
 import { link } from "../core/route.js";
@@ -22,6 +22,20 @@ export function statusBadge({ status, winner }) {
   if (status === "playing") return badge("Playing", "accent");
   return badge(capital(status), status === "joining" ? undefined : "warning");
 }
+
+/** @param {{onChain: boolean}} game or a match of it */
+export const modeBadge = ({ onChain }) => badge(onChain ? "On chain" : "By proof");
+
+/** @param {Settlement} settlement */
+export const resultOf = ({ winner }) => (winner === null ? "A draw" : `Seat ${winner} won`);
+
+/**
+ * Writes "Seats 0 and 1".
+ * @param {number[]} seats
+ * @param {string[]} others
+ */
+export const seatList = (seats, ...others) =>
+  `${seats.length === 1 ? "Seat" : "Seats"} ${new Intl.ListFormat("en-GB").format([...seats.map(String), ...others])}`;
 
 /**
  * @param {Match} match
@@ -71,6 +85,7 @@ export function matchTable(matches, player) {
       ],
     },
     { title: "Game", style: "wide", cell: (match) => gameLink(match.game, match.gameName) },
+    matches.some((match) => match.onChain) && { title: "Mode", style: "wide", cell: modeBadge },
     {
       title: player ? "Result" : "Status",
       cell: (match) => (player ? resultBadge(match, player) : statusBadge(match)),

@@ -22,10 +22,9 @@ export function playbackControls(playback, buttons) {
 
   const play = buttons.add(toggle);
   play.className = "viewer-play";
-  const scrubber = element("input", { type: "range", min: "0", max: String(playback.last), ariaLabel: "Tick" });
+  const scrubber = element("input", { type: "range", min: "0", ariaLabel: "Tick" });
   scrubber.addEventListener("input", () => playback.seek(scrubber.valueAsNumber));
   const time = element("span", { className: "viewer-readout viewer-time" });
-  time.style.minWidth = `${2 * String(playback.last).length + 8}ch`;
   const speed = element("span", { className: "viewer-readout viewer-speed" });
   const bar = element(
     "div",
@@ -41,9 +40,14 @@ export function playbackControls(playback, buttons) {
       play.ariaLabel = label;
       play.replaceChildren(icon(playback.playing ? "M7 5h2v14H7zM15 5h2v14h-2z" : "M8 5l11 7l-11 7z"));
     }
+    if (scrubber.max !== String(playback.last)) {
+      scrubber.max = String(playback.last);
+      time.style.minWidth = `${2 * scrubber.max.length + 8}ch`;
+    }
     scrubber.valueAsNumber = playback.tick;
     setText(time, `tick ${playback.tick} / ${playback.last}`);
     setText(speed, `${playback.speed}×`);
   }
+  refresh();
   return { commands: [toggle, back, forward, start, end, slower, faster], bar, refresh };
 }

@@ -38,6 +38,16 @@ export class Playback {
     this.#position = clamp(Math.floor(tick) || 0, 0, this.last);
   }
 
+  /**
+   * Moves the end of a round that is still being played. Whoever is at the end stays there.
+   * @param {number} last
+   */
+  resize(last) {
+    const follows = this.tick >= Math.min(this.last, last);
+    this.last = last;
+    if (follows) this.seek(last);
+  }
+
   /** @param {number} steps up the list of speeds */
   shift(steps) {
     this.speed = speeds[clamp(speeds.indexOf(this.speed) + steps, 0, speeds.length - 1)];

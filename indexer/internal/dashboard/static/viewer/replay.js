@@ -15,6 +15,8 @@ import { viewControls } from "./view-controls.js";
  * @property {string} url of a round's replay
  * @property {string} [title]
  * @property {number} [tick] to pause at; without one, or at 0, the replay plays
+ * @property {EventTarget} [changes] has a "change" event whenever the round may have other ticks
+ * @property {boolean} [live] whether to start at the last tick, and so follow new ones
  * @property {(tick: number) => void} [onTick] is told each tick that is shown
  * @property {() => void} [onLeave]
  */
@@ -82,13 +84,13 @@ function problem({ message }, retry) {
  * @param {Options} options
  * @param {{ leave: Command, retry: () => void, signal: AbortSignal }} mount
  */
-function run(root, source, { title, tick, onTick }, { leave, retry, signal }) {
+function run(root, source, { url, title, tick, changes, live, onTick }, { leave, retry, signal }) {
   const stage = new Stage(signal);
   stage.canvas.ariaLabel = title ?? `A round of ${source.summary.game}`;
   const inspector = new Inspector(stage, (tick, of) => source.values(tick, of));
   const playback = new Playback(source.summary.ticks, source.summary.rate);
-  playback.seek(tick ?? 0);
-  playback.playing = !tick && !matchMedia("(prefers-reduced-motion: reduce)").matches;
+  playback.seek(tick || (live ? playback.last : 0));
+  playback.playing = !tick && !live && !matchMedia("(prefers-reduced-motion: reduce)").matches;
 
   const buttons = new Buttons();
   const time = playbackControls(playback, buttons);
@@ -116,10 +118,26 @@ function run(root, source, { title, tick, onTick }, { leave, retry, signal }) {
   let shown = -1;
   let before = performance.now();
 
+  let isStale = changes !== undefined; // a change may have come while the source opened
+  let isReopening = false;
+  changes?.addEventListener("change", () => (isStale = true), { signal });
+
+  async function reopen() {
+    [isStale, isReopening] = [false, true];
+    // If the server is away, the page says so, and there is a change when it is back.
+    const next = await Source.open(url, signal).catch(() => source);
+    if (next.summary.version !== source.summary.version) {
+      [source, shown] = [next, -1];
+      playback.resize(next.summary.ticks);
+    }
+    isReopening = false;
+  }
+
   /** @param {number} now */
   function frame(now) {
     if (signal.aborted) return;
     requestAnimationFrame(frame);
+    if (isStale && !isReopening) void reopen();
     const seconds = Math.min(Math.max(now - before, 0) / 1000, longestFrame);
     before = now;
     if (shown === playback.tick) playback.advance(seconds); // time waits for a scene that is on its way

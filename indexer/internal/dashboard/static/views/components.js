@@ -16,7 +16,7 @@ import { table } from "../parts/table.js";
  * @param {FullGame} game
  * @param {Route} route
  */
-export function componentsPart({ description }, route) {
+export function componentsPart({ description, onChain }, route) {
   const fields = Map.groupBy(description.fields ?? [], (field) => field.component);
   const names = (description.components ?? []).map((component) => component.name);
   const shown = names.filter((component) => component === (route.query.component || component));
@@ -34,7 +34,13 @@ export function componentsPart({ description }, route) {
     h(
       "div.row.apart",
       null,
-      h("p.muted", null, "A range holds between ticks. What is posted is stored on the ledger when a round settles."),
+      h(
+        "p.muted",
+        null,
+        onChain
+          ? "Every step checks these ranges. What is posted is also announced as a round's result."
+          : "A range holds between ticks. What is posted is stored on the ledger when a round settles.",
+      ),
       menu(route, "component", "Component", [["", `All ${count(names.length, "component")}`], ...choices]),
     ),
     shown.length

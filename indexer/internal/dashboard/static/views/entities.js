@@ -1,7 +1,8 @@
-// A browser of a match's entities, and of their posted components round by round.
+// A browser of a match's entities, and of their posted components round by round; on chain, of all as they are now.
 
 /** @import { Route } from "../core/route.js" */
-/** @import { Component, Entity, Match, Page } from "../core/types.js" */
+/** @import { Component, Entity, Int64, Match, Page, Round, Value } from "../core/types.js" */
+/** @import { Column } from "../parts/table.js" */
 import { all, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { count, unqualified } from "../core/format.js";
@@ -27,18 +28,14 @@ export async function entitiesPart(match, route) {
     : (page.items.find((entity) => entity.seat !== undefined) ?? page.items[0]);
   if (!chosen) return h("div.card", null, empty("No entities yet", "They appear when the match starts."));
 
+  const held = (/** @type {number} */ n) => (match.onChain ? count(n, "component") : `${count(n)} posted`);
   const entry = (/** @type {Entity} */ entity) =>
     h(
       "a",
       { href: amend(route, { entity: entity.id, cursor }), "aria-current": entity.id === chosen.id && "true" },
       title(entity),
-      h(
-        "span.muted",
-        null,
-        entity.seat === undefined ? `${count(entity.components.length)} posted` : `Seat ${entity.seat}`,
-      ),
+      h("span.muted", null, entity.seat === undefined ? held(entity.components.length) : `Seat ${entity.seat}`),
     );
-  const history = await all(`${path}/components`, { entity: chosen.id });
   return h(
     "div.browser",
     null,
@@ -48,9 +45,69 @@ export async function entitiesPart(match, route) {
       h("nav.card.entities", { "aria-label": "Entities" }, page.items.map(entry)),
       pager(route, page.next),
     ),
-    card(title(chosen), history.length > 0 && "As each round left it; changes are marked", values(match, history)),
+    await (match.onChain ? currentCard : historyCard)(match, chosen),
   );
 }
+
+/**
+ * @param {Match} match
+ * @param {Entity} entity
+ */
+async function historyCard(match, entity) {
+  const history = await all(`/matches/${match.instance}/components`, { entity: entity.id });
+  return card(title(entity), history.length > 0 && "As each round left it; changes are marked", values(match, history));
+}
+
+/**
+ * @param {Match} match
+ * @param {Entity} entity
+ */
+async function currentCard(match, entity) {
+  /** @type {Round[]} */
+  const rounds = await all(`/matches/${match.instance}/rounds`);
+  const last = rounds.findLast(({ play }) => play);
+  if (!last?.play) return card(title(entity), null, empty("No values yet", "They appear when the first round begins."));
+  const { turns } = last.play;
+  const rows = entity.components.flatMap((component) =>
+    component.fields.map((field, i) => ({
+      component: component.name,
+      ticks: component.ticks,
+      field,
+      isFirst: i === 0,
+    })),
+  );
+  return card(
+    title(entity),
+    `In round ${last.round}, after ${count(turns, "turn")}`,
+    table("Components", rows, (row) => `${row.component} ${row.field.name}`, [
+      ...fieldColumns,
+      {
+        title: "Value",
+        style: "number",
+        cell: ({ field }) => h("span.mono", null, valueText(field.type, field.value)),
+      },
+      {
+        title: "Last changed",
+        style: "number muted",
+        cell: ({ isFirst, ticks }) =>
+          isFirst && (ticks ? h(ticks === turns ? "mark" : "span", null, `turn ${ticks - 1}`) : "–"),
+      },
+    ]),
+  );
+}
+
+/**
+ * @param {string} type
+ * @param {Int64} value
+ */
+export const valueText = (type, value) => String(type === "bool" ? Boolean(value) : value);
+
+/** @type {Column<{component: string, field: Value, isFirst: boolean}>[]} */
+const fieldColumns = [
+  { title: "Component", cell: (row) => row.isFirst && h("b", null, name(unqualified(row.component), row.component)) },
+  { title: "Field", cell: (row) => name(row.field.name) },
+  { title: "Type", style: "wide muted", cell: (row) => name(row.field.type) },
+];
 
 /** @param {Entity} entity */
 const title = ({ id, kind }) => h("span.entity", null, id ? [name(kind), h("span.mono", null, `#${id}`)] : "Resources");
@@ -82,13 +139,10 @@ function values(match, history) {
   const value = ({ field, byRound }, round) => {
     const [now, before] = [byRound.get(round), byRound.get(round - 1)];
     if (now === undefined) return "–";
-    const text = field.type === "bool" ? String(Boolean(now)) : String(now);
-    return h(before === undefined || before === now ? "span.mono" : "mark.mono", null, text);
+    return h(before === undefined || before === now ? "span.mono" : "mark.mono", null, valueText(field.type, now));
   };
   return table("Components", rows, (row) => `${row.component} ${row.field.name}`, [
-    { title: "Component", cell: (row) => row.isFirst && h("b", null, name(unqualified(row.component), row.component)) },
-    { title: "Field", cell: (row) => name(row.field.name) },
-    { title: "Type", style: "wide muted", cell: (row) => name(row.field.type) },
+    ...fieldColumns,
     ...rounds.map((round) => ({
       title: `Round ${round}`,
       style: "number",

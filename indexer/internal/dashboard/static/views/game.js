@@ -9,8 +9,9 @@ import { h } from "../core/dom.js";
 import { ago, count } from "../core/format.js";
 import { link } from "../core/route.js";
 import { tabs } from "../parts/controls.js";
-import { fullId, id, name } from "../parts/ids.js";
+import { fullId, name, rulesFact } from "../parts/ids.js";
 import { developmentWarning, facts, heading } from "../parts/layout.js";
+import { modeBadge } from "../parts/matches.js";
 import { componentsPart, kindsPart } from "./components.js";
 import { systemsPart } from "./systems.js";
 
@@ -38,6 +39,7 @@ export async function gameView(route, address) {
     content: [
       heading(name(game.name), {
         trail: [["Games", link("/games")]],
+        beside: modeBadge(game),
         below: fullId(game.address, "game's address"),
         actions: [
           h("a.button", { href: link("/", query) }, "Charts"),
@@ -54,7 +56,7 @@ export async function gameView(route, address) {
           ["To win a match", count(wins, "round")],
           ["Matches", count(game.matches)],
           ["Registered", ago(game.registered)],
-          ["Verifying key", id(game.key, "verifying key's hash")],
+          rulesFact(game.onChain, game.key),
         ]),
       ),
       tabs(

@@ -10,6 +10,7 @@ import { link } from "../core/route.js";
 import { pager } from "../parts/controls.js";
 import { id, name } from "../parts/ids.js";
 import { badge, heading } from "../parts/layout.js";
+import { modeBadge } from "../parts/matches.js";
 import { runTheDemo } from "../parts/states.js";
 import { table } from "../parts/table.js";
 
@@ -23,10 +24,12 @@ export async function gamesView(route) {
   const list = table("Games", page.items, (game) => game.address, [
     { title: "Game", cell: (game) => h("a", { href: link(`/games/${game.address}`) }, h("b", null, name(game.name))) },
     { title: "Address", cell: (game) => id(game.address, "game's address") },
-    {
+    { title: "Mode", cell: modeBadge },
+    page.items.some((game) => !game.onChain) && {
       title: "Verifying key",
       style: "wide",
       cell: (game) =>
+        !game.onChain &&
         h("div.row", null, id(game.key, "verifying key's hash"), game.development && badge("Development", "warning")),
     },
     {

@@ -1,4 +1,4 @@
-// One match: its seats above, and below them its rounds, entities, transactions or terms.
+// One match: its seats above, and below them its rounds, turns, entities, transactions or terms.
 
 /** @import { Child } from "../core/dom.js" */
 /** @import { Route } from "../core/route.js" */
@@ -10,17 +10,19 @@ import { ago, compact, count, date, duration, shorten } from "../core/format.js"
 import { link } from "../core/route.js";
 import { pager, tabs } from "../parts/controls.js";
 import { icon } from "../parts/icons.js";
-import { fullId, id, idLink, name, playerLink } from "../parts/ids.js";
+import { fullId, id, idLink, name, playerLink, rulesFact } from "../parts/ids.js";
 import { badge, card, facts, heading } from "../parts/layout.js";
-import { isOver, statusBadge } from "../parts/matches.js";
+import { isOver, modeBadge, statusBadge } from "../parts/matches.js";
 import { empty } from "../parts/states.js";
 import { table } from "../parts/table.js";
 import { entitiesPart } from "./entities.js";
 import { roundsPart } from "./rounds.js";
+import { turnsPart } from "./turns.js";
 
 /** @type {[tab: string, label: string, part: (match: Match, route: Route) => Promise<Child>][]} */
-const parts = [
+const allParts = [
   ["", "Rounds", roundsPart],
+  ["turns", "Turns", turnsPart],
   ["entities", "Entities", entitiesPart],
   ["transactions", "Transactions", transactionsPart],
   ["terms", "Terms", termsPart],
@@ -34,6 +36,7 @@ const parts = [
 export async function matchView(route, instance) {
   /** @type {Match} */
   const match = await get(`/matches/${instance}`);
+  const parts = allParts.filter(([tab]) => match.onChain || tab !== "turns");
   const [tab, label, part] = parts.find(([tab]) => tab === route.query.tab) ?? parts[0];
   return {
     title: `${label} of match ${shorten(match.instance)}`,
@@ -44,7 +47,7 @@ export async function matchView(route, instance) {
           ["Matches", link("/matches")],
           [name(match.gameName), link("/matches", { game: match.game })],
         ],
-        beside: statusBadge(match),
+        beside: [statusBadge(match), modeBadge(match)],
         below: fullId(match.instance, "match's id"),
       }),
       h(
@@ -83,7 +86,7 @@ function seatCard(match, { seat, key, account, joined, wins, forfeited }) {
         !joined && badge("Not joined"),
       ),
       // Anyone can name any key in terms, so an empty seat leads to no player.
-      joined ? playerLink(key) : id(key, "key that is awaited"),
+      joined ? playerLink(key) : id(key, "awaited player's id"),
       joined && account && h("div.muted", null, "Account ", idLink(account, link("/matches", { account }))),
     ),
     h("div.score", null, h("strong", null, wins), h("span.muted", null, wins === 1 ? "round" : "rounds")),
@@ -94,7 +97,7 @@ function seatCard(match, { seat, key, account, joined, wins, forfeited }) {
 function summary(match) {
   return facts([
     ["Game", h("a", { href: link(`/games/${match.game}`) }, name(match.gameName))],
-    ["Rounds settled", `${match.rounds} of at most ${match.limit}`],
+    [match.onChain ? "Rounds played" : "Rounds settled", `${match.rounds} of at most ${match.limit}`],
     ["Opened", date(match.opened)],
     ["Lasted", match.ended && duration(match.ended - match.opened)],
     ["Deadline", !isOver(match) && match.deadline && ago(match.deadline)],
@@ -137,16 +140,16 @@ async function transactionsPart(match, route) {
 }
 
 /** @param {Match} match */
-async function termsPart({ terms }) {
+async function termsPart({ terms, onChain }) {
   if (!terms) return null;
   const { joinBy, play, prove, secret } = terms.deadlines;
   const agreed = facts([
-    ["Verifying key", id(terms.key, "verifying key's hash")],
-    ["Referee", terms.referee ? id(terms.referee, "referee's key") : "None: every player signs"],
+    rulesFact(onChain, terms.key),
+    ["Referee", !onChain && (terms.referee ? id(terms.referee, "referee's key") : "None: every player signs")],
     ["Nonce", id(terms.nonce, "nonce")],
     ["Join by", date(joinBy)],
-    ["Time to play a round", duration(play)],
-    ["Time to prove it", duration(prove)],
+    [onChain ? "Time for a turn" : "Time to play a round", duration(play)],
+    [onChain ? "Time to step it, once due" : "Time to prove it", duration(prove)],
     ["Time to give a secret", duration(secret)],
   ]);
   const starts = facts(terms.starts.map((hash, round) => [`Round ${round}`, id(hash, `start hash of round ${round}`)]));

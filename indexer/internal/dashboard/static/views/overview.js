@@ -51,6 +51,11 @@ export async function overviewView(route) {
     timeZone: period.interval === "day" ? "UTC" : undefined,
   });
 
+  const shown = game ? latest.items : games;
+  const modes = {
+    proved: stats.rounds > 0 || shown.some(({ onChain }) => !onChain),
+    onChain: stats.turns > 0 || shown.some(({ onChain }) => onChain),
+  };
   const choices = periods.map(({ name, label }) => /** @type {[string, string]} */ ([name, label]));
   return {
     title: "Overview",
@@ -60,8 +65,8 @@ export async function overviewView(route) {
         below: `Totals are for all time. Charts end at the latest event, on ${lastDay}.`,
         actions: [gameMenu(route, games), segments(route, "period", "Period", choices, period.name)],
       }),
-      totals(stats),
-      h("div.charts", null, charts(stats, period.interval)),
+      totals(stats, modes),
+      h("div.charts", null, charts(stats, period.interval, modes)),
       card("Latest matches", h("a", { href: link("/matches", { game }) }, "All matches"), matchTable(latest.items)),
     ],
   };
@@ -70,12 +75,21 @@ export async function overviewView(route) {
 /** @param {number[]} values */
 const sum = (values) => values.reduce((total, value) => total + value, 0);
 
-/** @param {Stats} stats */
-function totals({ matches, rounds, ticks, players, games, l2Gas }) {
+/** @typedef {{proved: boolean, onChain: boolean}} Modes those of the games that are shown */
+
+/**
+ * @param {Stats} stats
+ * @param {Modes} modes
+ */
+function totals({ matches, rounds, ticks, turns, players, games, l2Gas }, modes) {
   const open = (matches.joining ?? 0) + (matches.playing ?? 0);
+  /** @type {Parameters<typeof tiles>[0]} */
+  const played = [];
+  if (modes.proved) played.push(["Rounds proved", count(rounds), count(ticks, "tick")]);
+  if (modes.onChain) played.push(["Turns on chain", count(turns), "each run by a transaction"]);
   return tiles([
     ["Matches", count(sum(Object.values(matches))), `${count(open)} in progress`],
-    ["Rounds proved", count(rounds), count(ticks, "tick")],
+    ...played,
     ["Players", count(players), `in ${count(games, "game")}`],
     l2Gas ? ["L2 gas", compact(l2Gas), "in all transactions"] : ["L2 gas", "None", "this ledger charges no gas"],
   ]);
@@ -84,26 +98,32 @@ function totals({ matches, rounds, ticks, players, games, l2Gas }) {
 /**
  * @param {Stats} stats
  * @param {string} unit the name of its interval
+ * @param {Modes} modes
  */
-function charts({ series: whole, interval, l2Gas }, unit) {
+function charts({ series: whole, interval, l2Gas }, unit, modes) {
   // A young ledger's few points get the room of the empty ones before them.
-  const first = whole.findIndex((bucket) => bucket.matches || bucket.rounds);
+  const first = whole.findIndex((bucket) => bucket.matches || bucket.rounds || bucket.turns);
   const series = whole.slice(Math.max(0, Math.min(first, whole.length - fewestPoints)));
   const rounds = sum(series.map((bucket) => bucket.rounds));
   const matches = (/** @type {number} */ n) => count(n, "match", "matches");
   const noRounds = rounds ? undefined : "No round settled in this period.";
 
-  /** @type {(measure: (bucket: Bucket) => number, format: (value: number) => string) => Pick<Chart, "points" | "summary" | "format">} */
-  const perRound = (measure, format) => ({
-    points: series.map((bucket) => ({ time: bucket.time, value: bucket.rounds ? measure(bucket) : null })),
-    summary: rounds
-      ? [
-          format(sum(series.map((bucket) => bucket.rounds * measure(bucket))) / rounds),
-          `mean of ${count(rounds, "round")}`,
-        ]
-      : ["–", ""],
-    format,
-  });
+  const gas = (/** @type {number} */ n) => `${compact(n)} gas`;
+
+  /** @type {(one: "round" | "turn", measure: (bucket: Bucket) => number, format: (value: number) => string) => Pick<Chart, "points" | "summary" | "format">} */
+  const mean = (one, measure, format) => {
+    const total = sum(series.map((bucket) => bucket[`${one}s`]));
+    return {
+      points: series.map((bucket) => ({ time: bucket.time, value: bucket[`${one}s`] ? measure(bucket) : null })),
+      summary: total
+        ? [
+            format(sum(series.map((bucket) => bucket[`${one}s`] * measure(bucket))) / total),
+            `mean of ${count(total, one)}`,
+          ]
+        : ["–", ""],
+      format,
+    };
+  };
 
   return [
     chart({
@@ -115,30 +135,38 @@ function charts({ series: whole, interval, l2Gas }, unit) {
       format: matches,
       formatAxis: compact,
     }),
-    chart({
-      title: "Time to settle a round",
-      shape: "line",
-      interval,
-      ...perRound((bucket) => bucket.settleSeconds, duration),
-      formatAxis: (seconds) =>
-        seconds % 60 ? `${seconds} s` : seconds % 3600 ? `${seconds / 60} min` : `${seconds / 3600} h`,
-      steps: roundSeconds,
-      blank: noRounds,
-    }),
-    chart({
-      title: "L2 gas per round",
-      shape: "line",
-      interval,
-      ...perRound(
-        (bucket) => bucket.roundGas,
-        (gas) => `${compact(gas)} gas`,
-      ),
-      formatAxis: compact,
-      blank: noRounds,
-      ...(!l2Gas && {
-        summary: ["No gas", ""],
-        blank: "This ledger charges no gas. On Starknet, each round's cost shows here.",
+    modes.proved &&
+      chart({
+        title: "Time to settle a round",
+        shape: "line",
+        interval,
+        ...mean("round", (bucket) => bucket.settleSeconds, duration),
+        formatAxis: (seconds) =>
+          seconds % 60 ? `${seconds} s` : seconds % 3600 ? `${seconds / 60} min` : `${seconds / 3600} h`,
+        steps: roundSeconds,
+        blank: noRounds,
       }),
-    }),
+    modes.proved &&
+      chart({
+        title: modes.onChain ? "L2 gas per proved round" : "L2 gas per round",
+        shape: "line",
+        interval,
+        ...mean("round", (bucket) => bucket.roundGas, gas),
+        formatAxis: compact,
+        blank: noRounds,
+        ...(!l2Gas && {
+          summary: ["No gas", ""],
+          blank: "This ledger charges no gas. On Starknet, each round's cost shows here.",
+        }),
+      }),
+    modes.onChain &&
+      chart({
+        title: "L2 gas per turn",
+        shape: "line",
+        interval,
+        ...mean("turn", (bucket) => bucket.turnGas, gas),
+        formatAxis: compact,
+        blank: series.some((bucket) => bucket.turns) ? undefined : "No round on chain ended in this period.",
+      }),
   ];
 }

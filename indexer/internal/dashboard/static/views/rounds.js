@@ -1,6 +1,6 @@
 // A match's rounds, each with its proof, its signers and its transcript.
 
-/** @import { Match, Posting, Round } from "../core/types.js" */
+/** @import { FullGame, Match, Posting, Round } from "../core/types.js" */
 import { all, get } from "../core/api.js";
 import { h } from "../core/dom.js";
 import { ago, compact, count, duration } from "../core/format.js";
@@ -8,25 +8,29 @@ import { link } from "../core/route.js";
 import { icon } from "../parts/icons.js";
 import { id } from "../parts/ids.js";
 import { badge, card, developmentWarning, facts } from "../parts/layout.js";
-import { isOver } from "../parts/matches.js";
+import { isOver, resultOf, seatList } from "../parts/matches.js";
 import { empty } from "../parts/states.js";
 import { download, upload } from "../parts/transcript.js";
+import { playCard } from "./plays.js";
 
-/** Whether each game's key is a development key. Its description is too large to read at every refresh. */
-const development = new Map();
+/**
+ * What rounds need of each game. Its description is too large to read at every refresh.
+ * @type {Map<string, Pick<FullGame, "development" | "hasRules">>}
+ */
+const games = new Map();
 
 /** @param {Match} match */
 export async function roundsPart(match) {
-  if (!development.has(match.game)) development.set(match.game, (await get(`/games/${match.game}`)).development);
+  const { development, hasRules } = games.get(match.game) ?? (await get(`/games/${match.game}`));
+  games.set(match.game, { development, hasRules });
+  const cardOf = (/** @type {Round} */ round) =>
+    match.onChain ? playCard(match, round, { hasRules }) : roundCard(match, round);
   /** @type {Round[]} */
   const rounds = await all(`/matches/${match.instance}/rounds`);
   const none = isOver(match)
     ? empty("No round was played", "The match ended before every seat was joined.")
     : empty("No round has started", "The first starts when every seat is joined, and appears here.");
-  return [
-    development.get(match.game) && developmentWarning(),
-    rounds.length ? rounds.map((round) => roundCard(match, round)) : h("div.card", null, none),
-  ];
+  return [development && developmentWarning(), rounds.length ? rounds.map(cardOf) : h("div.card", null, none)];
 }
 
 /**
@@ -37,12 +41,11 @@ function roundCard(match, { round, started, posted, posting, settlement }) {
   const path = `/matches/${match.instance}/rounds/${round}`;
   const replay = h("a.button.primary", { href: link(`${path}/replay`) }, icon("play"), "Watch replay");
   const actions = settlement?.hasTranscript ? [download(match.instance, round), replay] : settlement && upload(path);
-  const winner = settlement?.winner ?? null;
   return card(
     [`Round ${round} `, progress(match, posting, settlement)],
     actions,
     facts([
-      ["Result", settlement && (winner === null ? "A draw" : `Seat ${winner} won`)],
+      ["Result", settlement && resultOf(settlement)],
       ["Length", settlement && count(settlement.ticks, "tick")],
       ["Proof", settlement && `Groth16, ${count(settlement.chunks, "chunk")}`],
       ["Signed by", posting && signers(posting)],
@@ -68,8 +71,4 @@ function progress(match, posting, settlement) {
 }
 
 /** @param {Posting} posting */
-function signers({ signers }) {
-  const seats = (signers.seats ?? []).map(String);
-  const names = new Intl.ListFormat("en-GB").format(signers.referee ? [...seats, "the referee"] : seats);
-  return `${seats.length === 1 ? "Seat" : "Seats"} ${names}`;
-}
+const signers = ({ signers }) => seatList(signers.seats ?? [], ...(signers.referee ? ["the referee"] : []));

@@ -36,23 +36,25 @@ export function systemsPart(game, route) {
   const fitsGrid = shown.length * takenBy(shown).length <= largestGrid;
   const layout = !fitsGrid ? "list" : (route.query.layout ?? (innerWidth < 720 ? "list" : "grid"));
   const dearest = systems.reduce((most, { cost = 0 }) => Math.max(most, cost), 0);
-  const cost = (/** @type {System} */ { cost }) =>
+  const share = (/** @type {System} */ { cost }) =>
     h("span.share", null, meter(cost ?? 0, dearest), h("span", null, cost === undefined ? "–" : count(cost)));
+  const cost = !game.onChain && share;
 
   /** @type {Choice[]} */
   const choices = takenBy(systems).map((taken) => [taken, unqualified(taken)]);
   const controls = [
     menu(route, "component", "Component", [["", "Every component"], ...choices]),
-    segments(
-      route,
-      "order",
-      "Order",
-      [
-        ["", "As they run"],
-        ["cost", "By cost"],
-      ],
-      order,
-    ),
+    cost &&
+      segments(
+        route,
+        "order",
+        "Order",
+        [
+          ["", "As they run"],
+          ["cost", "By cost"],
+        ],
+        order,
+      ),
     fitsGrid &&
       segments(
         route,
@@ -69,7 +71,13 @@ export function systemsPart(game, route) {
     "p.legend",
     null,
     layout === "grid" && [h("span", null, access("W"), " writes"), h("span", null, access("R"), " only reads")],
-    h("span", null, "A cost is in constraints: those added to every tick, and those of one call of each rare part."),
+    h(
+      "span",
+      null,
+      cost
+        ? "A cost is in constraints: those added to every tick, and those of one call of each rare part."
+        : "Each is a contract, which a turn's step calls.",
+    ),
   );
   return card(
     component ? `${shown.length} of ${count(systems.length, "system")}` : count(systems.length, "system"),
@@ -98,7 +106,7 @@ const title = (system) => name(unqualified(system.name), system.name);
 /**
  * @param {Route} route
  * @param {System[]} systems
- * @param {(system: System) => HTMLElement} cost
+ * @param {((system: System) => HTMLElement) | false} cost
  */
 function grid(route, systems, cost) {
   const columns = takenBy(systems);
@@ -126,11 +134,11 @@ function grid(route, systems, cost) {
       "tr",
       { "data-key": system.name },
       h("th", { scope: "row" }, title(system)),
-      h("td.cost", null, cost(system)),
+      cost && h("td.cost", null, cost(system)),
       columns.map((component) => cell(system, component)),
     ),
   );
-  const corner = [h("th", { scope: "col" }, "System"), h("th.cost", { scope: "col" }, "Constraints")];
+  const corner = [h("th", { scope: "col" }, "System"), cost && h("th.cost", { scope: "col" }, "Constraints")];
   return h(
     "div.scroll.tall",
     { role: "region", tabindex: 0, "aria-label": "Systems by component" },
@@ -141,7 +149,7 @@ function grid(route, systems, cost) {
 /**
  * @param {Route} route
  * @param {System[]} systems
- * @param {(system: System) => HTMLElement} cost
+ * @param {((system: System) => HTMLElement) | false} cost
  */
 function list(route, systems, cost) {
   /** @type {(letter: string, components: string[]) => HTMLElement[]} */
@@ -158,7 +166,7 @@ function list(route, systems, cost) {
         system.cost !== undefined && h("div.narrow", null, count(system.cost, "constraint")),
       ],
     },
-    { title: "Constraints", style: "number tight wide", cell: cost },
+    cost && { title: "Constraints", style: "number tight wide", cell: cost },
     { title: "Writes", cell: (system) => h("div.chips", null, chips("W", system.writes)) },
     { title: "Reads", cell: (system) => h("div.chips", null, chips("R", system.reads)) },
   ]);
