@@ -14,6 +14,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/chromedp/chromedp"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
@@ -173,8 +174,9 @@ func reach(page *browser.Page, tick int) {
 }
 
 // clickScene clicks a place in a scene, of which the page shows a box.
-func clickScene(page *browser.Page, view sim.Box, x, y int32) {
+func clickScene(page *browser.Page, view sim.Box, x, y float64, options ...chromedp.MouseOption) {
 	box := browser.Eval[struct{ X, Y, Width, Height float64 }](page, `document.querySelector("canvas").getBoundingClientRect().toJSON()`)
 	scale := min(box.Width/float64(view.W), box.Height/float64(view.H))
-	page.ClickAt(box.X+box.Width/2+scale*float64(x-view.X-view.W/2), box.Y+box.Height/2+scale*float64(y-view.Y-view.H/2))
+	x, y = x-float64(view.X+view.W/2), y-float64(view.Y+view.H/2)
+	page.ClickAt(box.X+box.Width/2+scale*x, box.Y+box.Height/2+scale*y, options...)
 }

@@ -12,7 +12,7 @@ const newLink = "Ask whoever runs the host for a new link.";
 const kinds = {
   none: {
     title: "Open a link to play",
-    advice: "A host gives each player a link to this page. To make one, run tickproof play.",
+    advice: "A host gives each player a link to this page.",
     plain: true,
   },
   link: {
