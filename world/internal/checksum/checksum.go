@@ -12,7 +12,7 @@ import (
 // A Summer sums the states of one game. It reads values and not bytes, so neither padding
 // nor the architecture shows, and it leaves out what the state hash does: inputs and a pool's empty slots.
 type Summer struct {
-	words []uintptr    // where the 32-bit leaves are, which are most, and are taken two at a time
+	words []uintptr    // where the 32-bit leaves are, which are most, and are taken eight at a time
 	fixed []*plan.Leaf // the rest outside pools
 	pools []pool
 }
@@ -44,7 +44,7 @@ func New(p *plan.Plan) *Summer {
 			}
 		}
 	}
-	if len(s.words)%2 == 1 {
+	for len(s.words)%8 != 0 {
 		s.words = append(s.words, s.words[0])
 	}
 	return s
@@ -52,11 +52,14 @@ func New(p *plan.Plan) *Summer {
 
 // Sum returns a state's checksum.
 func (s *Summer) Sum(state unsafe.Pointer) uint64 {
-	sum := uint64(multiplier)
-	for words := s.words; len(words) >= 2; words = words[2:] {
-		low, high := *(*uint32)(unsafe.Add(state, words[0])), *(*uint32)(unsafe.Add(state, words[1]))
-		sum = mix(sum, uint64(high)<<32|uint64(low))
+	pair := func(low, high uintptr) uint64 {
+		return uint64(*(*uint32)(unsafe.Add(state, high)))<<32 | uint64(*(*uint32)(unsafe.Add(state, low)))
 	}
+	var a, b, c, d uint64 // four sums, which a processor works on side by side
+	for w := s.words; len(w) >= 8; w = w[8:] {
+		a, b, c, d = mix(a, pair(w[0], w[1])), mix(b, pair(w[2], w[3])), mix(c, pair(w[4], w[5])), mix(d, pair(w[6], w[7]))
+	}
+	sum := mix(mix(mix(mix(multiplier, a), b), c), d)
 	sum = mixLeaves(sum, s.fixed, state)
 	for _, p := range s.pools {
 		sum = mixLeaves(sum, p.slots[:int(p.length.Get(state))*p.width], state)

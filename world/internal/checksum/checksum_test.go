@@ -71,5 +71,5 @@ func TestTheOrderOfAPoolCounts(t *testing.T) {
 // Peers compare sums across builds and architectures, so a change here is a change of protocol.
 func TestTheSumIsPinned(t *testing.T) {
 	p, s := sample(t)
-	require.Equal(t, uint64(0x40077f2c7fe279bc), checksum.New(p).Sum(unsafe.Pointer(s)))
+	require.Equal(t, uint64(0xef7a64811a34de3b), checksum.New(p).Sum(unsafe.Pointer(s)))
 }
