@@ -13,7 +13,7 @@ const module = "github.com/tickproof/tickproof/"
 
 // layers run from the top down. A folder may import only itself and those after it.
 var layers = []string{
-	"cmd", "examples", "cli", "host", "games", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits",
+	"cmd", "examples", "cli", "host", "games", "prover", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits",
 	"internal/translate", "internal/subset", "internal/cairosrc", "internal/felts", "terms", "internal/digest",
 	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/sqlitefile",
 }
