@@ -3,14 +3,17 @@ package circuits
 import (
 	"context"
 	"fmt"
+	"io"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
 
 	"github.com/tickproof/tickproof/circuits/internal/groth"
+	"github.com/tickproof/tickproof/circuits/internal/keyfile"
 	"github.com/tickproof/tickproof/terms"
 )
 
-// Keys prove one circuit. They come from [KeyStore.Keys], and many goroutines may prove at once.
+// Keys prove one circuit. They come from a [KeyStore] or a [Ceremony], and many goroutines may prove at once.
 type Keys struct {
 	circuit   *Circuit
 	proving   *groth.ProvingKey
@@ -19,6 +22,34 @@ type Keys struct {
 
 // VerifyingKey returns the key that checks these keys' proofs.
 func (k *Keys) VerifyingKey() *VerifyingKey { return k.verifying }
+
+func newKeys(c *Circuit, made CeremonyRecord, proving *groth.ProvingKey, key *groth16.VerifyingKey) (*Keys, error) {
+	verifying, err := keyfile.NewVerifying(keyfile.Label{Game: c.name, Bits: c.bits, Circuit: c.hash, Ceremony: made}, key)
+	if err != nil {
+		return nil, fmt.Errorf("the circuit of %s can have no keys: %w", c.name, err)
+	}
+	return &Keys{c, proving, &VerifyingKey{verifying}}, nil
+}
+
+func (k *Keys) check(ctx context.Context, progress Progress) error {
+	progress.report("checking keys", 0, 1)
+	if err := k.proving.Check(ctx, k.verifying.file.Key); ctx.Err() != nil {
+		return ctx.Err()
+	} else if err != nil {
+		return fmt.Errorf("%w: %w", ErrDamagedKey, err)
+	}
+	progress.report("checking keys", 1, 1)
+	return nil
+}
+
+func (k *Keys) writeVerifying(w io.Writer) error {
+	_, err := w.Write(k.verifying.file.Encode())
+	return err
+}
+
+func (k *Keys) writeProving(ctx context.Context, w io.Writer, progress Progress) error {
+	return keyfile.WriteProving(ctx, w, k.verifying.file, k.proving, inKilobytes(progress, "saving keys"))
+}
 
 // proveWires proves one chunk from its solved wires. It verifies the proof, which costs next to
 // nothing, so that a bad key or bad memory is found here and not by a ledger.

@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/tickproof/tickproof/circuits/internal/keyfile"
 	"github.com/tickproof/tickproof/terms"
@@ -22,25 +20,24 @@ var (
 	ErrNewerKey   = keyfile.ErrNewer
 )
 
-// A KeyStore is a folder of keys, with a folder in it for each circuit's hash. Many processes may
-// share one. It is trusted like the program itself: whoever can write to it decides what verifies.
+// A KeyStore is a folder of keys, with a folder in it for each pair. Many processes may share one.
+// It is trusted like the program itself: whoever can write to it decides what verifies.
+//
+// A circuit may have several pairs, since none is ever replaced: ledgers know keys by their hash.
+// The preferred pair is the last to come of those from a ceremony or, if there are none, of all.
 type KeyStore struct{ Dir string }
 
-// Keys loads a circuit's keys, or makes development keys if it has none.
-// It never replaces keys, not even damaged ones, because ledgers know them by their hash.
+// Keys loads a circuit's preferred keys, or makes development keys if it has none.
 func (s KeyStore) Keys(ctx context.Context, c *Circuit, progress Progress) (*Keys, error) {
-	e, err := s.entry(c)
-	if err != nil {
-		return nil, err
-	}
 	s.sweep()
-	if keys, err := e.load(ctx, c, progress); !errors.Is(err, ErrNoKeys) {
+	if keys, err := s.loadPreferred(ctx, c, progress); !errors.Is(err, ErrNoKeys) {
 		return keys, err
 	}
 	var keys *Keys
-	err = e.locked(ctx, progress, func() (err error) {
+	e := entry{s.Dir, c.hash, 0}
+	err := e.locked(ctx, progress, func() (err error) {
 		// Whoever held the lock may have made them meanwhile.
-		if keys, err = e.load(ctx, c, progress); errors.Is(err, ErrNoKeys) {
+		if keys, err = s.loadPreferred(ctx, c, progress); errors.Is(err, ErrNoKeys) {
 			keys, err = e.create(ctx, c, progress)
 		}
 		return err
@@ -48,19 +45,48 @@ func (s KeyStore) Keys(ctx context.Context, c *Circuit, progress Progress) (*Key
 	return keys, err
 }
 
-// VerifyingKey loads a circuit's verifying key, or returns [ErrNoKeys].
-// It needs no proving key, and writes nothing.
-func (s KeyStore) VerifyingKey(c *Circuit) (*VerifyingKey, error) {
-	e, err := s.entry(c)
+func (s KeyStore) loadPreferred(ctx context.Context, c *Circuit, progress Progress) (*Keys, error) {
+	e, _, err := s.preferred(c.hash)
 	if err != nil {
 		return nil, err
 	}
-	return e.verifyingKey()
+	return e.load(ctx, c, progress)
 }
 
-// Check loads a circuit's keys and checks every point of them. It makes none: see [ErrNoKeys].
-func (s KeyStore) Check(ctx context.Context, c *Circuit, progress Progress) error {
-	e, err := s.entry(c)
+// Load loads the keys whose verifying key has that hash, or returns [ErrNoKeys]. It writes nothing.
+func (s KeyStore) Load(ctx context.Context, c *Circuit, key terms.Hash, progress Progress) (*Keys, error) {
+	e, _, err := s.find(c.hash, key)
+	if err != nil {
+		return nil, err
+	}
+	return e.load(ctx, c, progress)
+}
+
+// VerifyingKey loads a circuit's preferred verifying key, or returns [ErrNoKeys].
+// It needs no proving key, and writes nothing.
+func (s KeyStore) VerifyingKey(c *Circuit) (*VerifyingKey, error) {
+	_, key, err := s.preferred(c.hash)
+	return key, err
+}
+
+// Find is like VerifyingKey, for the key with that hash.
+func (s KeyStore) Find(circuit, key terms.Hash) (*VerifyingKey, error) {
+	_, found, err := s.find(circuit, key)
+	return found, err
+}
+
+// CanProve reports whether the store has the verifying key with that hash, and a proving key beside it.
+func (s KeyStore) CanProve(circuit, key terms.Hash) bool {
+	e, _, err := s.find(circuit, key)
+	if err == nil {
+		_, err = os.Stat(e.path(provingFile))
+	}
+	return err == nil
+}
+
+// Check is like [KeyStore.Load], and checks every point of the keys.
+func (s KeyStore) Check(ctx context.Context, c *Circuit, key terms.Hash, progress Progress) error {
+	e, _, err := s.find(c.hash, key)
 	if err != nil {
 		return err
 	}
@@ -68,48 +94,39 @@ func (s KeyStore) Check(ctx context.Context, c *Circuit, progress Progress) erro
 	if err != nil {
 		return err
 	}
-	progress.report("checking keys", 0, 1)
-	if err := keys.proving.Check(ctx, keys.verifying.file.Key); err != nil {
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
-		return e.blame(provingFile, fmt.Errorf("%w: %w", ErrDamagedKey, err))
-	}
-	progress.report("checking keys", 1, 1)
-	return nil
+	return e.blame(provingFile, keys.check(ctx, progress))
 }
 
-// Remove deletes the keys of the circuit with that hash, damaged or not, or returns [ErrNoKeys].
+// Remove deletes a pair of keys, damaged or not, by the Circuit and Number of its [KeyInfo], or returns [ErrNoKeys].
 // New keys will differ: they verify no earlier proof, and fit no match whose terms name the old ones.
-func (s KeyStore) Remove(ctx context.Context, circuit terms.Hash) error {
+func (s KeyStore) Remove(ctx context.Context, circuit terms.Hash, number int) error {
 	if s.Dir == "" {
 		return errNoDir
 	}
-	e := entry{s.Dir, circuit}
+	e := entry{s.Dir, circuit, number}
 	if _, err := os.Lstat(e.dir()); errors.Is(err, fs.ErrNotExist) {
 		return e.noKeys()
 	}
 	return e.locked(ctx, nil, e.remove)
 }
 
-// KeyInfo describes one circuit's keys in a store. What a damaged file hides is left zero.
+// KeyInfo describes one pair of keys in a store. What a damaged file hides is left zero.
 type KeyInfo struct {
-	Game        string     `json:"game"`
-	Bits        int        `json:"bits"`
-	Circuit     terms.Hash `json:"circuit"`
-	Key         terms.Hash `json:"key"` // see [VerifyingKey.Hash]
-	Development bool       `json:"development"`
-	VerifyOnly  bool       `json:"verifyOnly"` // there is no proving key
-	Size        int64      `json:"size"`       // of both files, in bytes
-	Path        string     `json:"path"`       // of their folder
-	Problem     string     `json:"problem,omitempty"`
+	Game        string         `json:"game"`
+	Bits        int            `json:"bits"`
+	Circuit     terms.Hash     `json:"circuit"`
+	Number      int            `json:"number"` // among the circuit's pairs, from 0, in the order that they came
+	Key         terms.Hash     `json:"key"`    // see [VerifyingKey.Hash]
+	Development bool           `json:"development"`
+	Ceremony    CeremonyRecord `json:"ceremony,omitzero"`
+	VerifyOnly  bool           `json:"verifyOnly"` // there is no proving key
+	Size        int64          `json:"size"`       // of both files, in bytes
+	Path        string         `json:"path"`       // of their folder
+	Problem     string         `json:"problem,omitempty"`
 }
 
 // List describes all keys in the store, by game and size. It reads each file to its checksum.
 func (s KeyStore) List() ([]KeyInfo, error) {
-	if s.Dir == "" {
-		return nil, errNoDir
-	}
 	entries, err := s.entries("")
 	if err != nil {
 		return nil, err
@@ -125,38 +142,4 @@ func (s KeyStore) List() ([]KeyInfo, error) {
 	}
 	slices.SortStableFunc(list, func(a, b KeyInfo) int { return cmp.Or(cmp.Compare(a.Game, b.Game), a.Bits-b.Bits) })
 	return list, nil
-}
-
-var errNoDir = errors.New("the key store has no folder: set KeyStore.Dir")
-
-func (s KeyStore) entry(c *Circuit) (entry, error) {
-	if s.Dir == "" {
-		return entry{}, errNoDir
-	}
-	return entry{s.Dir, c.hash}, nil
-}
-
-// entries returns those for which the store has something named by the circuit's hash and a suffix.
-func (s KeyStore) entries(suffix string) (entries []entry, err error) {
-	files, err := os.ReadDir(s.Dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, file := range files {
-		e := entry{store: s.Dir}
-		name, found := strings.CutSuffix(file.Name(), suffix)
-		if found && e.circuit.UnmarshalText([]byte(name)) == nil && e.circuit.String() == name {
-			entries = append(entries, e)
-		}
-	}
-	return entries, err
-}
-
-// sweep deletes what killed processes left. A store that cannot be swept can still be read,
-// so it reports nothing.
-func (s KeyStore) sweep() {
-	leftovers, _ := s.entries(scratchSuffix)
-	for _, e := range leftovers {
-		e.sweep()
-	}
 }

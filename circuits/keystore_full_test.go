@@ -53,7 +53,7 @@ func TestKeysSurviveAKillAtEveryStep(t *testing.T) {
 		require.NoError(t, child.Process.Kill())
 		_ = child.Wait() // it was killed, unless it had just finished
 
-		if _, err := os.Stat(entry{store.Dir, c.hash}.scratch()); err == nil {
+		if _, err := os.Stat(entry{store.Dir, c.hash, 0}.scratch()); err == nil {
 			interrupted++
 		}
 		keyTestProve(t, keyTestKeys(t, store, c), 1000)

@@ -17,14 +17,22 @@ const (
 	provingFile   = "proving.key"
 )
 
-// An entry is the place of one circuit's keys in a store. Its folder appears and disappears
+// An entry is the place of one pair of keys in a store. Its folder appears and disappears
 // whole, by renaming, so readers take no lock.
 type entry struct {
 	store   string
 	circuit terms.Hash
+	number  int
 }
 
-func (e entry) dir() string             { return filepath.Join(e.store, e.circuit.String()) }
+func (e entry) name() string {
+	if e.number == 0 {
+		return e.circuit.String()
+	}
+	return fmt.Sprintf("%v.%d", e.circuit, e.number)
+}
+
+func (e entry) dir() string             { return filepath.Join(e.store, e.name()) }
 func (e entry) path(file string) string { return filepath.Join(e.dir(), file) }
 
 func (e entry) noKeys() error {
@@ -125,9 +133,10 @@ func inKilobytes(progress Progress, stage string) keyfile.Progress {
 
 // describe returns all that either file tells, and the first problem.
 func (e entry) describe() (KeyInfo, error) {
-	info := KeyInfo{Circuit: e.circuit, Path: e.dir()}
+	info := KeyInfo{Circuit: e.circuit, Number: e.number, Path: e.dir()}
 	label := func(l keyfile.Label, key terms.Hash) {
-		info.Game, info.Bits, info.Development, info.Key = l.Game, l.Bits, l.Development, key
+		info.Game, info.Bits, info.Key = l.Game, l.Bits, key
+		info.Development, info.Ceremony = l.Ceremony == CeremonyRecord{}, l.Ceremony
 	}
 	for _, file := range []string{verifyingFile, provingFile} {
 		if stat, err := os.Stat(e.path(file)); err == nil {

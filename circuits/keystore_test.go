@@ -45,6 +45,14 @@ func keyTestProve(t testing.TB, keys *Keys, x uint64) ChunkProof {
 	return chunk
 }
 
+// keyTestHashIn returns the hash of the preferred key, or zero if that cannot be read.
+func keyTestHashIn(store KeyStore, c *Circuit) (hash terms.Hash) {
+	if key, err := store.VerifyingKey(c); err == nil {
+		hash = key.Hash()
+	}
+	return hash
+}
+
 func keyTestRead(t testing.TB, path string) []byte {
 	t.Helper()
 	data, err := os.ReadFile(path)
@@ -56,8 +64,8 @@ func TestKeysAreMadeOnceAndCached(t *testing.T) {
 	store, c := KeyStore{filepath.Join(t.TempDir(), "not", "there")}, keyTestCircuit("powers", 3)
 	_, err := store.VerifyingKey(c)
 	require.ErrorIs(t, err, ErrNoKeys)
-	require.ErrorIs(t, store.Check(t.Context(), c, nil), ErrNoKeys)
-	require.ErrorIs(t, store.Remove(t.Context(), c.Hash()), ErrNoKeys)
+	require.ErrorIs(t, store.Check(t.Context(), c, terms.Hash{1}, nil), ErrNoKeys)
+	require.ErrorIs(t, store.Remove(t.Context(), c.Hash(), 0), ErrNoKeys)
 	list, err := store.List()
 	require.NoError(t, err)
 	require.Empty(t, list)
@@ -77,7 +85,7 @@ func TestKeysAreMadeOnceAndCached(t *testing.T) {
 	require.Equal(t, c.Hash(), key.Circuit())
 	require.True(t, key.Development())
 	require.NoError(t, key.Verify(keyTestProve(t, loaded, 5)))
-	require.NoError(t, store.Check(t.Context(), c, nil))
+	require.NoError(t, store.Check(t.Context(), c, keyTestHashIn(store, c), nil))
 }
 
 func TestKeyStoreNeedsAFolder(t *testing.T) {
@@ -97,7 +105,7 @@ func TestKeyStoreList(t *testing.T) {
 	var want []KeyInfo
 	for i, name := range []string{"ants", "bees", "cats"} {
 		c := keyTestCircuit(name, 1+i)
-		key, e := keyTestKeys(t, store, c).VerifyingKey(), entry{store.Dir, c.hash}
+		key, e := keyTestKeys(t, store, c).VerifyingKey(), entry{store.Dir, c.hash, 0}
 		want = append(want, KeyInfo{
 			Game: name, Bits: 8, Circuit: c.hash, Key: key.Hash(), Development: true, Path: e.dir(),
 			Size: int64(len(keyTestRead(t, e.path(provingFile))) + len(keyTestRead(t, e.path(verifyingFile)))),
@@ -116,7 +124,7 @@ func TestBadKeyFilesAreNamedAndKept(t *testing.T) {
 	keyTestKeys(t, spare, otherCircuit)
 
 	for _, file := range []string{verifyingFile, provingFile} {
-		data := keyTestRead(t, entry{good.Dir, c.hash}.path(file))
+		data := keyTestRead(t, entry{good.Dir, c.hash, 0}.path(file))
 		flipped := slices.Clone(data)
 		flipped[len(data)/2] ^= 4
 		for name, bad := range map[string]struct {
@@ -127,13 +135,13 @@ func TestBadKeyFilesAreNamedAndKept(t *testing.T) {
 			"cut short":     {data[:len(data)-1], ErrDamagedKey},
 			"flipped bit":   {flipped, ErrDamagedKey},
 			"missing":       {nil, ErrDamagedKey},
-			"other circuit": {keyTestRead(t, entry{spare.Dir, otherCircuit.hash}.path(file)), ErrStaleKey},
-			"other setup":   {keyTestRead(t, entry{spare.Dir, c.hash}.path(file)), ErrStaleKey},
+			"other circuit": {keyTestRead(t, entry{spare.Dir, otherCircuit.hash, 0}.path(file)), ErrStaleKey},
+			"other setup":   {keyTestRead(t, entry{spare.Dir, c.hash, 0}.path(file)), ErrStaleKey},
 		} {
 			t.Run(file+" "+name, func(t *testing.T) {
 				store := KeyStore{t.TempDir()}
 				require.NoError(t, os.CopyFS(store.Dir, os.DirFS(good.Dir)))
-				e := entry{store.Dir, c.hash}
+				e := entry{store.Dir, c.hash, 0}
 				require.NoError(t, os.Remove(e.path(file)))
 				if bad.data != nil {
 					require.NoError(t, os.WriteFile(e.path(file), bad.data, 0o600))
@@ -144,7 +152,7 @@ func TestBadKeyFilesAreNamedAndKept(t *testing.T) {
 				for _, part := range []string{e.dir(), file, "restore it from a copy, or delete its folder"} {
 					require.ErrorContains(t, err, part)
 				}
-				require.EqualError(t, store.Check(t.Context(), c, nil), err.Error())
+				require.EqualError(t, store.Check(t.Context(), c, keyTestHashIn(store, c), nil), err.Error())
 				if bad.data != nil {
 					require.Equal(t, bad.data, keyTestRead(t, e.path(file)))
 				}
@@ -162,7 +170,7 @@ func TestBadKeyFilesAreNamedAndKept(t *testing.T) {
 				_, err = store.VerifyingKey(c)
 				require.Equal(t, file == provingFile || name == "other setup", err == nil)
 
-				require.NoError(t, store.Remove(t.Context(), c.hash))
+				require.NoError(t, store.Remove(t.Context(), c.hash, 0))
 				require.NoDirExists(t, e.dir())
 				keyTestProve(t, keyTestKeys(t, store, c), 2)
 			})
@@ -173,7 +181,7 @@ func TestBadKeyFilesAreNamedAndKept(t *testing.T) {
 func TestRenamedKeysAreStale(t *testing.T) {
 	store, old, changed := KeyStore{t.TempDir()}, keyTestCircuit("powers", 2), keyTestCircuit("powers", 3)
 	keyTestKeys(t, store, old)
-	require.NoError(t, os.Rename(entry{store.Dir, old.hash}.dir(), entry{store.Dir, changed.hash}.dir()))
+	require.NoError(t, os.Rename(entry{store.Dir, old.hash, 0}.dir(), entry{store.Dir, changed.hash, 0}.dir()))
 	_, err := store.Keys(t.Context(), changed, nil)
 	require.ErrorIs(t, err, ErrStaleKey)
 	require.ErrorContains(t, err, "another circuit (powers at 2^8, "+old.hash.String())
@@ -181,7 +189,7 @@ func TestRenamedKeysAreStale(t *testing.T) {
 
 func TestAnEmptiedKeyFolderHoldsNoKeys(t *testing.T) {
 	store, c := KeyStore{t.TempDir()}, keyTestCircuit("powers", 3)
-	e := entry{store.Dir, c.hash}
+	e := entry{store.Dir, c.hash, 0}
 	require.NoError(t, os.Mkdir(e.dir(), 0o700))
 	require.NoError(t, os.WriteFile(e.path("mine.txt"), nil, 0o600))
 	_, err := store.Keys(t.Context(), c, nil)
@@ -205,7 +213,7 @@ func TestRacersGetTheSameKeys(t *testing.T) {
 
 func TestCancelledKeysLeaveNothing(t *testing.T) {
 	store, c := KeyStore{t.TempDir()}, keyTestCircuit("powers", 3)
-	e := entry{store.Dir, c.hash}
+	e := entry{store.Dir, c.hash, 0}
 	cancelAt := func(at string) {
 		ctx, cancel := context.WithCancel(t.Context())
 		defer cancel()
@@ -227,12 +235,12 @@ func TestCancelledKeysLeaveNothing(t *testing.T) {
 
 	keyTestKeys(t, store, c)
 	cancelAt("loading keys")
-	require.NoError(t, store.Check(t.Context(), c, nil))
+	require.NoError(t, store.Check(t.Context(), c, keyTestHashIn(store, c), nil))
 }
 
 func TestLeftoverKeysAreSwept(t *testing.T) {
 	store, c := KeyStore{t.TempDir()}, keyTestCircuit("powers", 3)
-	own, dead, busy := entry{store.Dir, c.hash}, entry{store.Dir, terms.Hash{1}}, entry{store.Dir, terms.Hash{2}}
+	own, dead, busy := entry{store.Dir, c.hash, 0}, entry{store.Dir, terms.Hash{1}, 0}, entry{store.Dir, terms.Hash{2}, 0}
 	for _, e := range []entry{own, dead, busy} {
 		require.NoError(t, os.Mkdir(e.scratch(), 0o700))
 		require.NoError(t, os.WriteFile(filepath.Join(e.scratch(), provingFile), []byte("half"), 0o600))

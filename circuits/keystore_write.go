@@ -15,17 +15,18 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/tickproof/tickproof/circuits/internal/groth"
-	"github.com/tickproof/tickproof/circuits/internal/keyfile"
 )
 
 // scratchSuffix ends the name of a folder of keys on their way in or out. Only the holder of the
 // entry's lock touches it, so one that exists while the lock is free is a killed process's.
 const scratchSuffix = ".partial"
 
-func (e entry) scratch() string { return e.dir() + scratchSuffix }
+func (e entry) scratch() string { return filepath.Join(e.store, e.circuit.String()+scratchSuffix) }
 
-// lock returns the entry's lock. Its file is never deleted: two processes could then hold two locks.
-func (e entry) lock() *flock.Flock { return flock.New(e.dir() + ".lock") }
+// lock returns the one lock of all the circuit's entries. Its file is never deleted: two processes could then hold two locks.
+func (e entry) lock() *flock.Flock {
+	return flock.New(filepath.Join(e.store, e.circuit.String()+".lock"))
+}
 
 // locked runs change as the entry's only writer, with no scratch folder before or after.
 func (e entry) locked(ctx context.Context, progress Progress, change func() error) (err error) {
@@ -59,7 +60,7 @@ func (e entry) sweep() {
 	}
 }
 
-// create makes development keys. Both files reach the disk before their folder takes its name.
+// create makes development keys.
 func (e entry) create(ctx context.Context, c *Circuit, progress Progress) (*Keys, error) {
 	// Only an empty folder gives way. A link may lead to keys on a disk that is not mounted.
 	if err := syscall.Rmdir(e.dir()); err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -72,28 +73,46 @@ func (e entry) create(ctx context.Context, c *Circuit, progress Progress) (*Keys
 	if err != nil {
 		return nil, err
 	}
-	verifying, err := keyfile.NewVerifying(keyfile.Label{Game: c.name, Bits: c.bits, Circuit: c.hash, Development: true}, key)
+	keys, err := newKeys(c, CeremonyRecord{}, proving, key)
 	if err != nil {
-		return nil, fmt.Errorf("the circuit of %s can have no keys: %w", c.name, err)
-	}
-	if err := writeSynced(filepath.Join(e.scratch(), provingFile), func(w io.Writer) error {
-		return keyfile.WriteProving(ctx, w, verifying, proving, inKilobytes(progress, "saving keys"))
-	}); err != nil {
 		return nil, err
 	}
-	if err := writeSynced(filepath.Join(e.scratch(), verifyingFile), func(w io.Writer) error {
-		_, err := w.Write(verifying.Encode())
+	return keys, e.save(ctx, keys, progress)
+}
+
+// save makes the entry's folder. Both files reach the disk before it takes its name.
+func (e entry) save(ctx context.Context, keys *Keys, progress Progress) error {
+	if err := e.stage(ctx, keys, progress); err != nil {
 		return err
-	}); err != nil {
-		return nil, err
-	}
-	if err := syncDir(e.scratch()); err != nil {
-		return nil, err
 	}
 	if err := os.Rename(e.scratch(), e.dir()); err != nil {
-		return nil, err
+		return err
 	}
-	return &Keys{circuit: c, proving: proving, verifying: &VerifyingKey{verifying}}, syncDir(e.store)
+	return syncDir(e.store)
+}
+
+// mend puts a proving key beside the entry's verifying key, which is the keys' own.
+func (e entry) mend(ctx context.Context, keys *Keys, progress Progress) error {
+	if err := e.stage(ctx, keys, progress); err != nil {
+		return err
+	}
+	if err := os.Rename(filepath.Join(e.scratch(), provingFile), e.path(provingFile)); err != nil {
+		return err
+	}
+	return syncDir(e.dir())
+}
+
+func (e entry) stage(ctx context.Context, keys *Keys, progress Progress) error {
+	if err := os.MkdirAll(e.scratch(), 0o755); err != nil {
+		return err
+	}
+	if err := writeSynced(filepath.Join(e.scratch(), provingFile), func(w io.Writer) error { return keys.writeProving(ctx, w, progress) }); err != nil {
+		return err
+	}
+	if err := writeSynced(filepath.Join(e.scratch(), verifyingFile), keys.writeVerifying); err != nil {
+		return err
+	}
+	return syncDir(e.scratch())
 }
 
 // remove takes both files away in one step. [entry.locked] then deletes them.

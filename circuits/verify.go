@@ -52,7 +52,10 @@ func (p *Program) Verify(store KeyStore, proof *Proof) error {
 		return fmt.Errorf("circuit: the proof is for %v, but this version of %s has %v; verify it with the version that made it",
 			proof.Circuit, game.Name, circuit.Hash())
 	}
-	key, err := store.VerifyingKey(circuit)
+	key, err := store.Find(proof.Circuit, proof.Key)
+	if errors.Is(err, ErrNoKeys) {
+		key, err = store.VerifyingKey(circuit) // which is refused below
+	}
 	if err != nil {
 		return err
 	}

@@ -28,7 +28,7 @@ type ChunkProof struct {
 type VerifyingKey struct{ file keyfile.Verifying }
 
 // Hash returns the hash by which terms and ledgers name the key. It is Starknet's Poseidon, so
-// it fits a felt. It covers the key's points, but not Circuit or Development.
+// it fits a felt. It covers the key's points, but not Circuit, Development or Ceremony.
 func (k *VerifyingKey) Hash() terms.Hash { return k.file.Hash }
 
 // Felts returns what Hash hashes: the key as the verifier on Starknet takes it. An empty key has none.
@@ -44,7 +44,11 @@ func (k *VerifyingKey) Felts() []terms.Felt {
 func (k *VerifyingKey) Circuit() terms.Hash { return k.file.Circuit }
 
 // Development reports whether one party made the key. That party could forge proofs.
-func (k *VerifyingKey) Development() bool { return k.file.Development }
+func (k *VerifyingKey) Development() bool { return k.file.Ceremony == CeremonyRecord{} }
+
+// Ceremony returns the ceremony that made the key, or zero for a development key.
+// That is only the key's own word: [Ceremony.Verify] shows whether it is true.
+func (k *VerifyingKey) Ceremony() CeremonyRecord { return k.file.Ceremony }
 
 // MarshalBinary returns the key as it lies in a [KeyStore]'s file.
 func (k *VerifyingKey) MarshalBinary() ([]byte, error) {

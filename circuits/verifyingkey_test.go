@@ -46,7 +46,7 @@ func TestVerifyingKeyRoundTrip(t *testing.T) {
 	keys := keyTestKeys(t, store, c)
 	data, err := keys.VerifyingKey().MarshalBinary()
 	require.NoError(t, err)
-	require.Equal(t, keyTestRead(t, entry{store.Dir, c.hash}.path(verifyingFile)), data)
+	require.Equal(t, keyTestRead(t, entry{store.Dir, c.hash, 0}.path(verifyingFile)), data)
 
 	var key VerifyingKey
 	chunk := keyTestProve(t, keys, 4)

@@ -5,8 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 
 	"github.com/spf13/cobra"
 
@@ -26,7 +24,8 @@ func (a *app) deployCommand() *cobra.Command {
 		Short: "Put a game on a ledger, and record where",
 		Long: "Declare and deploy whatever a ledger lacks of a game, and record it in a manifest to commit.\n" +
 			"It is safe to run again. A changed game is a new deployment, and the earlier ones stay.\n" +
-			"If it needs keys and the home has none, it makes development keys, except on mainnet.",
+			"If it needs keys and the home has none, it makes development keys, except on mainnet.\n" +
+			"A ceremony's keys in the home take over from a deployment under development keys.",
 		Args: noArguments,
 		RunE: a.action(func(ctx context.Context, _ []string) (report, error) { return a.deploy(ctx, options) }),
 	}
@@ -85,10 +84,13 @@ func (a *app) deploy(ctx context.Context, options deployOptions) (report, error)
 
 	r := deployReport{Game: g.Name, Chain: c.Name, Ledger: c.Place, Manifest: path, DryRun: options.dryRun, Deployment: current, ledger: c.String(), node: c.Node}
 	standing := false
+	own, noOwn := c.home.Keys().VerifyingKey(circuit)
 	if known {
 		switch _, err := deployed(ctx, c, g, circuit, current.Address, current.Key); {
-		case err == nil && options.ownKeys && !c.home.CanProve(circuit, current.Key):
+		case err == nil && options.ownKeys && (noOwn != nil || own.Hash() != current.Key):
 			r.Replaces = &replaced{current.Address, "it is under other keys"}
+		case err == nil && current.Development && noOwn == nil && !own.Development():
+			r.Replaces = &replaced{current.Address, "it is under development keys, and the home has a ceremony's; its matches can still settle"}
 		case err == nil:
 			standing = true
 		case errors.Is(err, deploy.ErrUnknownGame):
@@ -161,7 +163,8 @@ func (a *app) deployAnew(ctx context.Context, c *connection, g game, circuit *ci
 			return err
 		})
 	}
-	r.Key, r.Development, r.Circuit, r.ChunkBits = key.Hash(), key.Development(), circuit.Hash(), circuit.Bits()
+	r.Key, r.Development, r.Ceremony = key.Hash(), key.Development(), key.Ceremony()
+	r.Circuit, r.ChunkBits = circuit.Hash(), circuit.Bits()
 	if err != nil || r.DryRun {
 		return err
 	}
@@ -175,8 +178,8 @@ func (a *app) deployAnew(ctx context.Context, c *connection, g game, circuit *ci
 func (a *app) checkDeployable(c *connection, circuit *circuits.Circuit) error {
 	key, err := c.home.Keys().VerifyingKey(circuit)
 	if c.Mainnet && (errors.Is(err, circuits.ErrNoKeys) || err == nil && key.Development()) {
-		return fmt.Errorf("%v is mainnet, where development keys are refused: %s. The home has no other keys for %s; use a test network",
-			c, developmentWarning, circuit.Name())
+		return fmt.Errorf("%v is mainnet, where development keys are refused: %s. The home has no other keys for %s; "+
+			"make some with `%s`, or use a test network", c, developmentWarning, circuit.Name(), a.command("ceremony"))
 	}
 	return c.requireAccount()
 }
@@ -195,7 +198,7 @@ func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *de
 	r.L2Gas, r.Fee = ledgers.Total(r.Transactions)
 	if r.CanProve = c.home.CanProve(circuit, r.Key); !r.CanProve {
 		r.advice = fmt.Sprintf("%s\nTo deploy the game again under keys of your own: %s",
-			cannotProve(c, circuit), a.onLedger(a.withGame("deploy", "--own-keys")...))
+			a.cannotProve(c, circuit, r.Key), a.onLedger(a.withGame("deploy", "--own-keys")...))
 	}
 	r.Next = []step{
 		{a.command("match", "key"), "each player makes a key"},
@@ -211,12 +214,12 @@ func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *de
 }
 
 // cannotProve says why a home cannot prove a deployment's rounds, and how it could.
-func cannotProve(c *connection, circuit *circuits.Circuit) string {
-	folder := filepath.Join("keys", circuit.Hash().String())
-	has, where := "no proving key for it", "your home"
-	if _, err := os.Stat(filepath.Join(c.home.Dir, folder, "proving.key")); err == nil {
-		has, where = "other keys than the game's", "a new home"
+func (a *app) cannotProve(c *connection, circuit *circuits.Circuit, key terms.Hash) string {
+	has := "no proving key for it"
+	if own, err := c.home.Keys().VerifyingKey(circuit); err == nil && own.Hash() != key {
+		has = "other keys than the game's"
 	}
 	return fmt.Sprintf("The home %s has %s, so it can open and play matches but not prove their rounds.\n"+
-		"To prove them, copy the folder %s from the home that deployed the game to the same place in %s.", c.home.Dir, has, folder, where)
+		"To prove them, have the home that deployed the game run `keys export FILE`, and run `%s`.",
+		c.home.Dir, has, a.command("keys", "import", "FILE", "--key", key.String()))
 }

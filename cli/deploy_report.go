@@ -67,6 +67,8 @@ func (r deployReport) writeText(w io.Writer) {
 	columns(w, append(rows, "Verifying key:\t"+r.Key.String(), "Manifest:\t"+r.Manifest+state)...)
 	if r.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
+	} else if r.Ceremony.Hash != (terms.Hash{}) {
+		fmt.Fprintf(w, "\nThe keys are from %s.\n", madeBy(r.Ceremony))
 	}
 	if r.advice != "" {
 		fmt.Fprintf(w, "\n%s\n", r.advice)

@@ -44,7 +44,7 @@ func (a *app) check(ctx context.Context, h home.Home, e *keyEntry, circuit *circ
 		e.outdate()
 		return nil
 	case !e.VerifyOnly: // listing has checked a verifying key's points
-		if err := h.Keys().Check(ctx, circuit, a.progress.Report); spoilt(err) {
+		if err := h.Keys().Check(ctx, circuit, e.Key, a.progress.Report); spoilt(err) {
 			e.Problem = err.Error()
 		} else if err != nil {
 			return err
@@ -64,7 +64,7 @@ func (a *app) conclude(list keyList) (report, error) {
 	var problems []string
 	for _, e := range list.Keys {
 		if e.Problem != "" {
-			problems = append(problems, e.Problem+".\n"+a.remedy(e.Circuit, e.Game, e.Bits))
+			problems = append(problems, e.Problem+".\n"+a.remedy(e.KeyInfo))
 		}
 	}
 	if list.Error = strings.Join(problems, "\n\n"); list.Error != "" {
@@ -92,7 +92,7 @@ func (l keyList) writeText(w io.Writer) {
 func (e keyEntry) row() string {
 	bits, key, kind := "?", "?", "?"
 	if e.Game != "" { // else both files are too damaged to say
-		bits, key, kind = fmt.Sprintf("2^%d", e.Bits), short(e.Key), "production"
+		bits, key, kind = fmt.Sprintf("2^%d", e.Bits), short(e.Key), fmt.Sprintf("ceremony %s of %d+%d", short(e.Ceremony.Hash), e.Ceremony.Contributions[0], e.Ceremony.Contributions[1])
 	}
 	if e.Development {
 		kind = "development"
@@ -107,7 +107,15 @@ func (e keyEntry) row() string {
 		state = "checked"
 	}
 	size := fmt.Sprintf("%.1f MB", float64(e.Size)/1e6)
-	return strings.Join([]string{cmp.Or(e.Game, "?"), bits, short(e.Circuit), key, size, kind, state}, "\t")
+	return strings.Join([]string{cmp.Or(e.Game, "?"), bits, pairName(e.KeyInfo), key, size, kind, state}, "\t")
+}
+
+// pairName returns what `keys remove` takes.
+func pairName(keys circuits.KeyInfo) string {
+	if keys.Number == 0 {
+		return short(keys.Circuit)
+	}
+	return fmt.Sprintf("%s.%d", short(keys.Circuit), keys.Number)
 }
 
 type removedKeys struct {

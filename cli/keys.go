@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/home"
-	"github.com/tickproof/tickproof/terms"
 )
 
 func (a *app) keysCommand() *cobra.Command {
@@ -27,10 +27,10 @@ func (a *app) keysCommand() *cobra.Command {
 	}
 	keys := &cobra.Command{
 		Use:   "keys",
-		Short: "Make, list and check keys",
+		Short: "Make, list, check and move keys",
 		Long: "Make a game's keys if the home lacks them, check them in full, and list all of the home's.\n" +
 			"It exits non-zero if a file is damaged or stale. Keys are never replaced unasked.\n\n" +
-			"Keys made here are development keys: " + developmentWarning + ".",
+			"Keys made here are development keys: " + developmentWarning + ". `ceremony` makes the other kind.",
 		Args: noArguments, RunE: inHome(a.readyKeys),
 	}
 	create := &cobra.Command{
@@ -41,6 +41,7 @@ func (a *app) keysCommand() *cobra.Command {
 		a.addGameFlag(cmd)
 		a.addChunkBitsFlag(cmd)
 	}
+	keys.AddCommand(a.moveKeysCommands()...)
 	keys.AddCommand(create, &cobra.Command{
 		Use: "list", Short: "List all keys, and test their checksums",
 		Args: noArguments, RunE: inHome(a.listKeys),
@@ -48,9 +49,9 @@ func (a *app) keysCommand() *cobra.Command {
 		Use: "check", Short: "Check all keys of this program's games against their circuits, point by point",
 		Args: noArguments, RunE: inHome(a.checkKeys),
 	}, &cobra.Command{
-		Use: "remove CIRCUIT", Short: "Delete one circuit's keys",
-		Long: "Delete one circuit's keys, damaged or not. CIRCUIT is its hash, or the start of it that\n" +
-			"`keys list` shows. New keys will differ: they verify no earlier proof, and fit no earlier match.",
+		Use: "remove CIRCUIT", Short: "Delete one pair of keys",
+		Long: "Delete one pair of keys, damaged or not. CIRCUIT is the circuit's hash, or the start of it, with any .N that\n" +
+			"`keys list` shows after it. New keys will differ: they verify no earlier proof, and fit no earlier match.",
 		Args: oneArgument("circuit's hash"), RunE: inHome(a.removeKeys),
 	})
 	return keys
@@ -68,7 +69,15 @@ func (a *app) provingKeys(ctx context.Context, h home.Home, g game) (*circuits.K
 func (a *app) keysOf(ctx context.Context, h home.Home, c *circuits.Circuit) (*circuits.Keys, error) {
 	keys, err := h.Keys().Keys(ctx, c, a.progress.Report)
 	if spoilt(err) {
-		err = fmt.Errorf("%w.\n%s", err, a.remedy(c.Hash(), c.Name(), c.Bits()))
+		bad := circuits.KeyInfo{Circuit: c.Hash()}
+		list, _ := h.Keys().List() // only to tell which of the circuit's pairs it is
+		for _, info := range list {
+			if info.Circuit == c.Hash() && (info.Problem != "" || info.VerifyOnly) {
+				bad = info
+			}
+		}
+		bad.Game, bad.Bits = c.Name(), c.Bits()
+		err = fmt.Errorf("%w.\n%s", err, a.remedy(bad))
 	}
 	return keys, err
 }
@@ -77,11 +86,14 @@ func spoilt(err error) bool {
 	return errors.Is(err, circuits.ErrDamagedKey) || errors.Is(err, circuits.ErrStaleKey)
 }
 
-// remedy says how to remove a circuit's keys and, if this program can, how to make them again.
-func (a *app) remedy(circuit terms.Hash, name string, bits int) string {
-	text := "To remove these keys: " + a.command("keys", "remove", short(circuit))
-	if g, err := a.game(name); err == nil {
-		return text + "\nTo make new ones:     " + a.command("keys", "make", "--game", g.Name, "--chunk-bits", strconv.Itoa(bits))
+// remedy says how to remove a pair of keys and, if this program can, how to make them again.
+func (a *app) remedy(keys circuits.KeyInfo) string {
+	text := "To remove these keys: " + a.command("keys", "remove", pairName(keys))
+	if keys.Ceremony != (circuits.CeremonyRecord{}) {
+		return text + "\nTo get them again:    " + a.command("ceremony", "finish", "FILE", "--has", keys.Ceremony.Hash.String())
+	}
+	if g, err := a.game(keys.Game); err == nil {
+		return text + "\nTo make new ones:     " + a.command("keys", "make", "--game", g.Name, "--chunk-bits", strconv.Itoa(keys.Bits))
 	}
 	return text + "\nThe next command that needs them makes new ones"
 }
@@ -178,13 +190,15 @@ func (a *app) removeKeys(ctx context.Context, h home.Home, args []string) (repor
 	if err != nil {
 		return nil, err
 	}
-	digits := strings.TrimPrefix(strings.ToLower(args[0]), "0x")
-	named := slices.DeleteFunc(list.Keys, func(e keyEntry) bool { return !strings.HasPrefix(e.Circuit.String(), "0x"+digits) })
+	digits, number, _ := strings.Cut(strings.TrimPrefix(strings.ToLower(args[0]), "0x"), ".")
+	named := slices.DeleteFunc(list.Keys, func(e keyEntry) bool {
+		return !strings.HasPrefix(e.Circuit.String(), "0x"+digits) || strconv.Itoa(e.Number) != cmp.Or(number, "0")
+	})
 	if len(named) != 1 || len(digits) < shortestPrefix {
 		return nil, fmt.Errorf("%.70q is not the hash of one circuit in %s, or its first %d or more digits; `%s` shows them",
 			args[0], list.Dir, shortestPrefix, a.command("keys", "list"))
 	}
-	if err := h.Keys().Remove(ctx, named[0].Circuit); err != nil {
+	if err := h.Keys().Remove(ctx, named[0].Circuit, named[0].Number); err != nil {
 		return nil, err
 	}
 	return removedKeys{named[0].KeyInfo}, nil

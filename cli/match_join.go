@@ -87,7 +87,7 @@ func (m *match) join(ctx context.Context) error {
 // trust says whose verifying key decides the match.
 func (m *match) trust(circuit *circuits.Circuit) string {
 	text := fmt.Sprintf("Rounds are judged by the verifying key %v.\n", m.Terms.Key)
-	if own, err := m.ledger.home.Keys().VerifyingKey(circuit); err == nil && own.Hash() == m.Terms.Key {
+	if _, err := m.ledger.home.Keys().Find(circuit.Hash(), m.Terms.Key); err == nil {
 		text += "It is the one in your home."
 	} else {
 		text += fmt.Sprintf("It is not one of your home's: you are trusting whoever deployed the game %v.", m.id.Game)
@@ -95,7 +95,8 @@ func (m *match) trust(circuit *circuits.Circuit) string {
 	if m.game.Development {
 		return text + "\nThe keys are development keys: " + developmentWarning + "."
 	}
-	return text + "\nOnly the deployer's word says that no one party made it."
+	return text + "\nOnly the deployer's word says that no one party made it, until you check its ceremony: " +
+		m.app.command("ceremony", "verify", "FILE", "--key", m.Terms.Key.String())
 }
 
 type vouchOptions struct {

@@ -220,7 +220,7 @@ func (a *app) currentDeployment(ctx context.Context, c *connection, g game) (d m
 	case errors.Is(err, deploy.ErrOtherGame), errors.Is(err, errChunkSize):
 		return d, "", fmt.Errorf("%s has changed since it was deployed at %v; use the version that was, or deploy this one with `%s`", g.Name, d.Address, redeploy)
 	case err == nil && !c.home.CanProve(circuit, d.Key):
-		advice = cannotProve(c, circuit)
+		advice = a.cannotProve(c, circuit, d.Key)
 	}
 	return d, advice, err
 }

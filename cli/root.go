@@ -49,7 +49,7 @@ func (a *app) rootCommand() *cobra.Command {
 		"`folder` of keys, ledger and matches (default $"+homeVariable+", else the user's data folder)")
 	root.SetFlagErrorFunc(flagError)
 	root.SetHelpCommand(helpCommand())
-	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(),
+	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(), a.ceremonyCommand(),
 		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand(), a.serveCommand(),
 		a.playCommand(), a.hostCommand(), a.joinCommand(), a.pageCommand())
 	return root

@@ -90,13 +90,13 @@ func (m *match) prove(ctx context.Context, signed terms.SignedTranscript) (*circ
 		return nil, fmt.Errorf("%s: it is not the transcript that was signed, whose hash is %v; get that one from a player", played.path, signed.Transcript)
 	}
 	h := m.ledger.home
-	if _, err := h.Keys().VerifyingKey(circuit); spoilt(err) {
+	if _, err := h.Keys().Find(circuit.Hash(), m.Terms.Key); spoilt(err) {
 		return nil, err
 	}
 	if !h.CanProve(circuit, m.Terms.Key) {
-		return nil, fmt.Errorf("%s\nOr pass the match's folder to whoever deployed it, to settle there", cannotProve(m.ledger, circuit))
+		return nil, fmt.Errorf("%s\nOr pass the match's folder to whoever deployed it, to settle there", m.app.cannotProve(m.ledger, circuit, m.Terms.Key))
 	}
-	keys, err := h.Keys().Keys(ctx, circuit, m.app.progress.Report)
+	keys, err := h.Keys().Load(ctx, circuit, m.Terms.Key, m.app.progress.Report)
 	if err != nil {
 		return nil, err
 	}

@@ -102,6 +102,9 @@ func (a *app) verify(ctx context.Context, path, transcript string) (report, erro
 // keyOf returns the home's copy of the key that a proof names. It spares building a circuit
 // for a proof that cannot be checked here; whether the key is the circuit's is for Verify to say.
 func (a *app) keyOf(proof *circuits.Proof, h home.Home) (*circuits.VerifyingKey, error) {
+	if key, err := h.Keys().Find(proof.Circuit, proof.Key); err == nil {
+		return key, nil
+	}
 	file := home.VerifyingKey(proof.Circuit)
 	advice := fmt.Sprintf("If the proof was made in another home of yours, give that as --home. If it is someone else's, "+
 		"and you trust their keys, copy their %s to the same place under a new folder, and give that as --home", file)

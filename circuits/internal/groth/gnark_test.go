@@ -16,7 +16,7 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 )
 
-// A ceremony yields gnark's keys. This derives our proving key from them, with no secret.
+// This derives our proving key from gnark's, with no secret. So it gives away nothing that gnark's does not.
 func TestOurKeyFollowsFromGnarks(t *testing.T) {
 	system, wires := sample(9)
 	var theirs groth16.ProvingKey
@@ -73,8 +73,8 @@ func derive(s *r1cs.System, theirs *groth16.ProvingKey) *ProvingKey {
 		layout: newLayout(s), domain: newDomain(s), alpha: theirs.G1.Alpha, beta: theirs.G2.Beta,
 		basis: theirs.CommitmentKeys[0].Basis, basisSigma: theirs.CommitmentKeys[0].BasisExpSigma,
 	}
-	pk.a = pickPoints(byWire(theirs.G1.A, theirs.InfinityA), pk.inA)
-	pk.b = pickPoints(byWire(theirs.G2.B, theirs.InfinityB), pk.inB)
+	pk.a = pick(byWire(theirs.G1.A, theirs.InfinityA), pk.inA)
+	pk.b = pick(byWire(theirs.G2.B, theirs.InfinityB), pk.inB)
 
 	// gnark's Z is in bit-reversed order, and its last point, which T drops, is left out.
 	n := int(pk.domain.Cardinality)
@@ -100,7 +100,7 @@ func derive(s *r1cs.System, theirs *groth16.ProvingKey) *ProvingKey {
 			k[t.Wire].Add(&k[t.Wire], &share)
 		}
 	}
-	pk.k = pickPoints(k, pk.inK)
+	pk.k = pick(k, pk.inK)
 	return pk
 }
 
@@ -136,11 +136,4 @@ func byWire[P any](points []P, absent []bool) []P {
 		}
 	}
 	return all
-}
-
-func pickPoints[P any](all []P, wires []uint32) (points []P) {
-	for _, w := range wires {
-		points = append(points, all[w])
-	}
-	return points
 }

@@ -2,6 +2,7 @@
 // Its verifying keys and proofs are gnark's own types, and gnark's own verifier judges them.
 //
 //   - Make keys: [Setup].
+//   - Make keys among many parties: [NewPowers], then [NewPair], each with Multiply and Check.
 //   - Prove and verify: [Prove], [Verify].
 //   - Store: [ProvingKey.Write] and [ReadProvingKey], [EncodeKey] and [DecodeKey], [EncodeProof]
 //     and [DecodeProof].
@@ -22,7 +23,6 @@ import (
 	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
 
 	"github.com/tickproof/tickproof/circuits/internal/msm"
-	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 )
 
@@ -107,12 +107,10 @@ func (pk *ProvingKey) Check(ctx context.Context, vk *groth16.VerifyingKey) error
 	if err := pk.Matches(vk); err != nil {
 		return err
 	}
-	for _, points := range pk.inG1() {
-		if err := allOnCurve(ctx, *points, (*bn254.G1Affine).IsOnCurve); err != nil {
-			return err
-		}
+	if err := allInG1(ctx, pk.a, pk.k, pk.z, pk.basis, pk.basisSigma); err != nil {
+		return err
 	}
-	if err := allOnCurve(ctx, pk.b, (*bn254.G2Affine).IsOnCurve); err != nil {
+	if err := all(ctx, [][]bn254.G2Affine{pk.b}, onTwist, errOffCurve, func(int) {}); err != nil {
 		return err
 	}
 
@@ -136,21 +134,6 @@ func (pk *ProvingKey) Check(ctx context.Context, vk *groth16.VerifyingKey) error
 
 func (pk *ProvingKey) inG1() []*[]bn254.G1Affine {
 	return []*[]bn254.G1Affine{&pk.a, &pk.k, &pk.z, &pk.basis, &pk.basisSigma}
-}
-
-func allOnCurve[P any](ctx context.Context, points []P, onCurve func(*P) bool) error {
-	ctx, stop := context.WithCancelCause(ctx)
-	defer stop(nil)
-	if parallel.Blocks(ctx, len(points), block, func(from, to int) {
-		for i := from; i < to; i++ {
-			if !onCurve(&points[i]) {
-				stop(errors.New("a point is not on the curve"))
-			}
-		}
-	}) != nil {
-		return context.Cause(ctx)
-	}
-	return nil
 }
 
 // block is how many rows or points a core takes at a time, between looks at the context.

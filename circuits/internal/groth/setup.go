@@ -17,17 +17,21 @@ import (
 // Setup makes a pair of keys from secrets that it draws and then wipes. Whoever learns them can
 // forge proofs. progress, which may be nil, is never called from two goroutines at once.
 func Setup(ctx context.Context, s *r1cs.System, progress func(done, total int)) (*ProvingKey, *groth16.VerifyingKey, error) {
-	pk := &ProvingKey{layout: newLayout(s), domain: newDomain(s)}
-	inG1, inG2 := len(pk.inA)+len(pk.inK)+s.Len()+2*len(s.Committed), len(pk.inB)
-	advance := meter(progress, inG1+g2Cost*inG2)
-	advance(0)
-
 	var waste toxicWaste
 	defer waste.wipe()
 	if err := waste.draw(); err != nil {
 		return nil, nil, err
 	}
-	logs, err := waste.logarithms(ctx, s, pk)
+	return waste.setup(ctx, s, progress)
+}
+
+func (t *toxicWaste) setup(ctx context.Context, s *r1cs.System, progress func(done, total int)) (*ProvingKey, *groth16.VerifyingKey, error) {
+	pk := &ProvingKey{layout: newLayout(s), domain: newDomain(s)}
+	inG1, inG2 := len(pk.inA)+len(pk.inK)+s.Len()+2*len(s.Committed), len(pk.inB)
+	advance := meter(progress, inG1+g2Cost*inG2)
+	advance(0)
+
+	logs, err := t.logarithms(ctx, s, pk)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -2,6 +2,7 @@
 //
 //   - The verifying key: [NewVerifying], [Verifying.Encode], [ReadVerifying].
 //   - The proving key: [WriteProving], [OpenProving].
+//   - Both in one file, to move them: the one after the other, and [OpenBoth].
 package keyfile
 
 import (
@@ -13,6 +14,8 @@ import (
 	"io"
 	"strings"
 	"unicode"
+
+	"github.com/tickproof/tickproof/terms"
 )
 
 // Version is the newest version of the formats.
@@ -30,10 +33,35 @@ func damaged(format string, args ...any) error {
 
 // A Label says what a pair of keys is for. Both files carry it.
 type Label struct {
-	Game        string
-	Bits        int
-	Circuit     [32]byte
-	Development bool
+	Game     string
+	Bits     int
+	Circuit  [32]byte
+	Ceremony Ceremony // zero for development keys
+}
+
+// A Ceremony says which one made a pair of keys.
+type Ceremony struct {
+	Hash          terms.Hash `json:"hash"`
+	Contributions [2]int     `json:"contributions"` // to each phase
+}
+
+// ceremonySize is the length of a Ceremony in a label.
+const ceremonySize = 32 + 2*2
+
+func (c Ceremony) encode() []byte {
+	if c == (Ceremony{}) {
+		return nil
+	}
+	return binary.BigEndian.AppendUint16(binary.BigEndian.AppendUint16(c.Hash[:], uint16(c.Contributions[0])), uint16(c.Contributions[1]))
+}
+
+// cutCeremony reads what encode returns from the start of b.
+func cutCeremony(b []byte) (c Ceremony, rest []byte, ok bool) {
+	if len(b) < ceremonySize {
+		return c, nil, false
+	}
+	c = Ceremony{terms.Hash(b), [2]int{int(binary.BigEndian.Uint16(b[32:])), int(binary.BigEndian.Uint16(b[34:]))}}
+	return c, b[ceremonySize:], min(c.Contributions[0], c.Contributions[1]) > 0
 }
 
 // maxName is the longest name of a game, in bytes.
@@ -59,16 +87,17 @@ const (
 
 func (k kind) magic() string { return "tickproof " + string(k) + " key\n" }
 
-// labelSize is the length of a label without its name.
+// labelSize is the length of a label without its name and its ceremony.
 const labelSize = 1 + 1 + 32 + 1
 
 // head returns the start of a file. Its frame (magic, version, length, content, SHA-256) is the
 // same in every version, so that a flipped bit is never taken for a newer format.
 func (k kind) head(l Label, payload []byte) []byte {
+	payload = append(l.Ceremony.encode(), payload...)
 	b := binary.BigEndian.AppendUint16([]byte(k.magic()), Version)
 	b = binary.BigEndian.AppendUint16(b, uint16(labelSize+len(l.Game)+len(payload)))
 	var development byte
-	if l.Development {
+	if l.Ceremony == (Ceremony{}) {
 		development = 1
 	}
 	b = append(append(b, development, byte(l.Bits)), l.Circuit[:]...)
@@ -104,11 +133,18 @@ func (k kind) readHead(r io.Reader) (l Label, payload []byte, err error) {
 		return l, nil, damaged("its label is malformed")
 	}
 	end := labelSize + int(content[labelSize-1])
-	l = Label{Development: content[0] == 1, Bits: int(content[1]), Circuit: [32]byte(content[2:]), Game: string(content[labelSize:end])}
+	l = Label{Bits: int(content[1]), Circuit: [32]byte(content[2:]), Game: string(content[labelSize:end])}
 	if l.Game != printable(l.Game) {
 		return Label{}, nil, damaged("the game's name is not printable text")
 	}
-	return l, content[end:], nil
+	if content[0] == 1 {
+		return l, content[end:], nil
+	}
+	var ok bool
+	if l.Ceremony, payload, ok = cutCeremony(content[end:]); !ok {
+		return Label{}, nil, damaged("its ceremony is malformed")
+	}
+	return l, payload, nil
 }
 
 // cutShort tells the end of a file from trouble in reading it.

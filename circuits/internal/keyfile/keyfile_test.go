@@ -26,7 +26,7 @@ func newSystem(limb int) *r1cs.System {
 	return b.Finish()
 }
 
-var label = Label{Game: "tag", Bits: 8, Circuit: [32]byte{1, 31: 2}, Development: true}
+var label = Label{Game: "tag", Bits: 8, Circuit: [32]byte{1, 31: 2}, Ceremony: Ceremony{[32]byte{3, 31: 4}, [2]int{300, 2}}}
 
 type pair struct {
 	system    *r1cs.System
@@ -187,6 +187,21 @@ func FuzzReadVerifying(f *testing.F) {
 			} else {
 				require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrNewer), err)
 			}
+		}
+	})
+}
+
+func FuzzOpenBoth(f *testing.F) {
+	p, other := newPair(f), newPair(f)
+	f.Add(p.verifying.Encode(), p.proving)
+	f.Add(p.verifying.Encode(), other.proving)
+	f.Add(p.verifying.Encode(), []byte{})
+	f.Fuzz(func(t *testing.T, first, second []byte) {
+		v, proving, err := OpenBoth(bytes.NewReader(slices.Concat(reseal(verifyingKind, first), reseal(provingKind, second))))
+		if err == nil {
+			require.Equal(t, v.Hash, proving.Key)
+		} else {
+			require.True(t, errors.Is(err, ErrDamaged) || errors.Is(err, ErrNewer), err)
 		}
 	})
 }

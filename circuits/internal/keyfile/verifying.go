@@ -1,6 +1,7 @@
 package keyfile
 
 import (
+	"fmt"
 	"io"
 
 	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
@@ -30,11 +31,35 @@ func (v Verifying) Encode() []byte { return verifyingKind.head(v.Label, groth.En
 
 // ReadVerifying reads a whole file. It may come from anyone.
 func ReadVerifying(r io.Reader) (Verifying, error) {
-	l, payload, err := verifyingKind.readHead(r)
+	v, err := readVerifyingHead(r)
+	if err == nil {
+		err = expectEnd(r)
+	}
 	if err != nil {
 		return Verifying{}, err
 	}
-	if err := expectEnd(r); err != nil {
+	return v, nil
+}
+
+// OpenBoth reads a verifying key, and the head of its proving key after it. They may come from anyone.
+func OpenBoth(r io.Reader) (Verifying, *Proving, error) {
+	v, err := readVerifyingHead(r)
+	if err != nil {
+		return Verifying{}, nil, err
+	}
+	p, err := OpenProving(r)
+	if err != nil {
+		return Verifying{}, nil, fmt.Errorf("the proving key, which must follow the verifying key: %w", err)
+	}
+	if p.Key != v.Hash || p.Label != v.Label {
+		return Verifying{}, nil, damaged("its two keys do not belong together")
+	}
+	return v, p, nil
+}
+
+func readVerifyingHead(r io.Reader) (Verifying, error) {
+	l, payload, err := verifyingKind.readHead(r)
+	if err != nil {
 		return Verifying{}, err
 	}
 	key, err := groth.DecodeKey(payload)

@@ -55,12 +55,7 @@ func VerifyingKey(circuit terms.Hash) string {
 
 // CanProve reports whether the home has a circuit's proving key, and its verifying key has that hash.
 func (h Home) CanProve(c *circuits.Circuit, key terms.Hash) bool {
-	own, err := h.Keys().VerifyingKey(c)
-	if err != nil || own.Hash() != key {
-		return false
-	}
-	_, err = os.Stat(filepath.Join(h.Keys().Dir, c.Hash().String(), "proving.key"))
-	return err == nil
+	return h.Keys().CanProve(c.Hash(), key)
 }
 
 // Ledger returns the path of the embedded ledger.

@@ -29,13 +29,14 @@ type Manifest struct {
 
 // A Deployment is one version of a game on one chain.
 type Deployment struct {
-	Address     terms.Felt `json:"address"`
-	Block       uint64     `json:"block"`
-	Key         terms.Hash `json:"key"`
-	Development bool       `json:"development"`
-	Circuit     terms.Hash `json:"circuit"`
-	ChunkBits   int        `json:"chunkBits"`
-	Contracts   []Contract `json:"contracts,omitempty"`
+	Address     terms.Felt              `json:"address"`
+	Block       uint64                  `json:"block"`
+	Key         terms.Hash              `json:"key"`
+	Development bool                    `json:"development"`
+	Ceremony    circuits.CeremonyRecord `json:"ceremony,omitzero"`
+	Circuit     terms.Hash              `json:"circuit"`
+	ChunkBits   int                     `json:"chunkBits"`
+	Contracts   []Contract              `json:"contracts,omitempty"`
 }
 
 // A Contract is one of a deployment's contracts.
