@@ -13,6 +13,7 @@ import (
 	"github.com/danielgtaylor/huma/v2"
 	"github.com/danielgtaylor/huma/v2/adapters/humago"
 
+	"github.com/tickproof/tickproof/internal/httpserve"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -99,20 +100,14 @@ func (h *Host) operatorOnly(next http.Handler) http.Handler {
 		got := sha256.Sum256([]byte(strings.TrimSpace(token)))
 		switch {
 		case h.options.Token == "":
-			refuse(w, http.StatusForbidden, "this host has no token, so its rooms API is off")
+			httpserve.Refuse(w, http.StatusForbidden, "this host has no token, so its rooms API is off")
 		case !strings.EqualFold(scheme, "Bearer") || subtle.ConstantTimeCompare(got[:], want[:]) != 1:
 			w.Header().Set("WWW-Authenticate", "Bearer")
-			refuse(w, http.StatusUnauthorized, "the rooms API needs the operator's token: send the header Authorization: Bearer TOKEN")
+			httpserve.Refuse(w, http.StatusUnauthorized, "the rooms API needs the operator's token: send the header Authorization: Bearer TOKEN")
 		default:
 			next.ServeHTTP(w, r)
 		}
 	})
-}
-
-func refuse(w http.ResponseWriter, status int, detail string) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail)) // a client that has left cannot be told
 }
 
 // schemas knows the types whose JSON does not follow from their Go type.

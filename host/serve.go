@@ -2,15 +2,9 @@ package host
 
 import (
 	"context"
-	"errors"
-	"fmt"
-	"log/slog"
 	"net"
 	"net/http"
-	"net/netip"
 	"net/url"
-	"slices"
-	"strings"
 	"time"
 
 	"golang.org/x/net/netutil"
@@ -18,10 +12,8 @@ import (
 
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/socket"
+	"github.com/tickproof/tickproof/internal/httpserve"
 )
-
-// farewell is how long the requests in progress get once serving stops.
-const farewell = 2 * time.Second
 
 func (h *Host) route() error {
 	api, description, err := h.api()
@@ -68,63 +60,23 @@ func (h *Host) serveSocket(w http.ResponseWriter, r *http.Request) {
 
 // Serve is [Host.Run] with an HTTP server that has time-outs and [Limits.Connections]. When the context
 // ends it closes the listener and returns nil.
-//
-// On a loopback listener it answers only to IP addresses, localhost, [Options.URL] and [Options.Hosts]. Any site
-// could otherwise reach it through a visitor's browser, by pointing a name of its own at 127.0.0.1.
+// On a loopback listener it answers only to IP addresses, localhost, [Options.URL] and [Options.Hosts].
 func (h *Host) Serve(ctx context.Context, listener net.Listener) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	group, ctx := errgroup.WithContext(ctx)
-	var handler http.Handler = h
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsLoopback() {
-		public, _ := url.Parse(h.options.URL) // New has checked it
-		handler = onlyKnownHosts(handler, append([]string{public.Host}, h.options.Hosts...))
-	}
-	server := &http.Server{
-		Handler:           handler,
-		BaseContext:       func(net.Listener) context.Context { return ctx }, // which ends the site's event streams
-		ErrorLog:          slog.NewLogLogger(h.options.Log.Handler(), slog.LevelError),
-		ReadHeaderTimeout: 10 * time.Second,
-		ReadTimeout:       30 * time.Second,
-		WriteTimeout:      5 * time.Minute, // the page's program is large
-		IdleTimeout:       time.Minute,
-		MaxHeaderBytes:    64 << 10,
+	public, _ := url.Parse(h.options.URL) // New has checked it
+	server := httpserve.Server{
+		Handler: h,
+		Base:    ctx, // which ends the site's event streams
+		Hosts:   append([]string{public.Host}, h.options.Hosts...),
+		Reply:   5 * time.Minute, // the page's program is large
+		Log:     h.options.Log,
 	}
 	group.Go(func() error {
 		defer stop() // as when the host is closed
 		return h.Run(ctx)
 	})
-	group.Go(func() error {
-		if err := server.Serve(netutil.LimitListener(listener, h.options.Limits.Connections)); !errors.Is(err, http.ErrServerClosed) {
-			return err
-		}
-		return nil
-	})
-	group.Go(func() error {
-		<-ctx.Done()
-		waiting, cancel := context.WithTimeout(context.WithoutCancel(ctx), farewell)
-		defer cancel()
-		if server.Shutdown(waiting) != nil {
-			return server.Close()
-		}
-		return nil
-	})
+	group.Go(func() error { return server.Serve(ctx, netutil.LimitListener(listener, h.options.Limits.Connections)) })
 	return group.Wait()
-}
-
-func onlyKnownHosts(next http.Handler, hosts []string) http.Handler {
-	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		name := hostname(r.Host)
-		_, notAddress := netip.ParseAddr(name)
-		if notAddress == nil || strings.HasSuffix("."+name, ".localhost") ||
-			slices.ContainsFunc(hosts, func(known string) bool { return hostname(known) == name }) {
-			next.ServeHTTP(w, r)
-			return
-		}
-		refuse(w, http.StatusForbidden, fmt.Sprintf("this server does not answer to the name %.80q; use localhost, or start it with --allow-host", name))
-	})
-}
-
-func hostname(hostPort string) string {
-	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostPort}).Hostname()), ".")
 }

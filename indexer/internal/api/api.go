@@ -18,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/dashboard"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/httpserve"
 )
 
 const prefix = "/api/v1"
@@ -109,7 +110,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	w.Header().Set("X-Content-Type-Options", "nosniff")
 	w.Header().Set("Cache-Control", "no-cache") // a reorg can change any answer
 	if s.origins.Check(r) != nil {
-		Refuse(w, http.StatusForbidden, "a page of another site may not send this; use a client that is not a browser")
+		httpserve.Refuse(w, http.StatusForbidden, "a page of another site may not send this; use a client that is not a browser")
 		return
 	}
 	s.mux.ServeHTTP(w, r)

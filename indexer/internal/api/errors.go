@@ -2,7 +2,6 @@ package api
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,6 +12,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/httpserve"
 )
 
 // withStatus gives a refusal its status. Any other error is left to become a 500.
@@ -60,13 +60,6 @@ func (s *Server) explain(ctx huma.Context, _ string, body any) (any, error) {
 	return problem, nil
 }
 
-// Refuse sends an error as the API's routes do.
-func Refuse(w http.ResponseWriter, status int, detail string) {
-	w.Header().Set("Content-Type", "application/problem+json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(huma.NewError(status, detail)) // a client that has left cannot be told
-}
-
 // unrouted is the pattern of what would otherwise fall to the dashboard.
 const unrouted = "/api/"
 
@@ -79,9 +72,9 @@ func (s *Server) noRoute(w http.ResponseWriter, r *http.Request) {
 		}
 	}
 	if len(allowed) == 0 {
-		Refuse(w, http.StatusNotFound, "there is no such route; openapi.json lists them")
+		httpserve.Refuse(w, http.StatusNotFound, "there is no such route; openapi.json lists them")
 		return
 	}
 	w.Header().Set("Allow", strings.Join(allowed, ", "))
-	Refuse(w, http.StatusMethodNotAllowed, "this route takes only "+strings.Join(allowed, ", "))
+	httpserve.Refuse(w, http.StatusMethodNotAllowed, "this route takes only "+strings.Join(allowed, ", "))
 }
