@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"io"
 	"runtime"
-	"slices"
 	"sync/atomic"
 
 	"github.com/spf13/cobra"
@@ -19,9 +18,10 @@ const maxCompilers = 4 // at once, as each takes a few hundred MB
 func (a *app) compileCommand() *cobra.Command {
 	return &cobra.Command{
 		Use:   "compile [FOLDER]",
-		Short: "Compile the Starknet contracts of a game's own components",
+		Short: "Compile the Starknet contracts of a game's own components and systems",
 		Long: "Compile the Cairo that `go generate` wrote in or below a folder, by default the current one, where it has changed.\n" +
 			"The game's binary embeds the classes, so build it again afterwards.\n" +
+			"A system that has no Cairo is named with the reason. Its game can still be proved.\n" +
 			"It needs starknet-compile and starknet-sierra-compile, from Cairo 2.16.0, on PATH.",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -36,6 +36,14 @@ func (a *app) compileCommand() *cobra.Command {
 type compileReport struct {
 	Compiled []string `json:"compiled"` // class files
 	Current  int      `json:"current"`  // classes that were up to date
+
+	ProvedOnly []provedOnly `json:"provedOnly,omitempty"`
+}
+
+// provedOnly is a system, or a game's folder, that cannot run on chain.
+type provedOnly struct {
+	Name   string `json:"name"`
+	Reason string `json:"reason"`
 }
 
 func (a *app) compile(ctx context.Context, folder string) (report, error) {
@@ -46,15 +54,25 @@ func (a *app) compile(ctx context.Context, folder string) (report, error) {
 	if projects == 0 {
 		return nil, fmt.Errorf("%s: no generated Cairo is in or below this folder; run `go generate ./...` in a game's module, and compile there", folder)
 	}
-	stale := slices.DeleteFunc(slices.Clone(all), func(c contracts.Contract) bool { return !c.Stale })
-	r := compileReport{Compiled: []string{}, Current: len(all) - len(stale)}
+	var stale []contracts.Contract
+	r := compileReport{Compiled: []string{}}
+	for _, c := range all {
+		switch {
+		case c.Refused != "":
+			r.ProvedOnly = append(r.ProvedOnly, provedOnly{c.Name, c.Refused})
+		case c.Stale:
+			stale = append(stale, c)
+		default:
+			r.Current++
+		}
+	}
 	if len(stale) == 0 {
 		return r, nil
 	}
 	const stage = "compiling contracts"
 	a.progress.Report(stage, 0, len(stale))
 	var done atomic.Int64
-	workers, ctx := errgroup.WithContext(ctx)
+	var workers errgroup.Group // a system that is too large must not stop the components, which a proved game needs
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxCompilers))
 	for _, c := range stale {
 		r.Compiled = append(r.Compiled, c.Path)
@@ -81,5 +99,11 @@ func (r compileReport) writeText(w io.Writer) {
 		fmt.Fprintln(w, "Every class is up to date.")
 	default:
 		fmt.Fprintln(w, "There is nothing to compile: the library has every component.")
+	}
+	if r.ProvedOnly != nil {
+		fmt.Fprintln(w, "\nThese can be proved, but cannot run on chain:")
+	}
+	for _, p := range r.ProvedOnly {
+		fmt.Fprintf(w, "  %s: %s\n", p.Name, p.Reason)
 	}
 }

@@ -30,7 +30,7 @@ func TestCompileWithNoTools(t *testing.T) {
 	enterTug(t)
 	t.Setenv("PATH", "")
 	require.Equal(t, "Every class is up to date.\n", compileText(t, 0))
-	require.Equal(t, compileReport{Compiled: []string{}, Current: 3}, runJSON[compileReport](t, "compile", "my game/circuit/cairo"))
+	require.Equal(t, compileReport{Compiled: []string{}, Current: 7}, runJSON[compileReport](t, "compile", "my game/circuit/cairo"))
 
 	require.NoError(t, os.Remove(tugClock))
 	require.Regexp(t, `starknet-compile is not on PATH; .*github.com/starkware-libs/cairo/releases/tag/v2\.16\.0`, compileText(t, 1))
@@ -38,6 +38,21 @@ func TestCompileWithNoTools(t *testing.T) {
 	require.Contains(t, compileText(t, 1, "missing"), "missing")
 	require.Contains(t, compileText(t, 1, "my game/tug.go"), "is not a folder")
 	require.Contains(t, compileText(t, 2, "one", "two"), "compile takes one folder")
+}
+
+func TestCompileNamesWhatCannotRunOnChain(t *testing.T) {
+	text := compileText(t, 0, "../games/duel")
+	require.Contains(t, text, "Every class is up to date.\n\nThese can be proved, but cannot run on chain:\n  "+filepath.FromSlash("../games/duel")+": the game has the pool ")
+	require.Regexp(t, `\n  systems\.Fire: systems/weapons\.go:\d+:6: cannot translate a system that spawns into a pool; keep`, text)
+}
+
+func TestCompileTakesNoSystemThatWasEditedByHand(t *testing.T) {
+	enterTug(t)
+	const source = "my game/circuit/cairo/systems/src/tug_pull.cairo"
+	text, err := os.ReadFile(source)
+	require.NoError(t, err)
+	require.NoError(t, os.WriteFile(source, append(text, "fn more() {}\n"...), 0o600))
+	require.Regexp(t, "tug_pull.cairo is not what this tickproof generates for tug.[pP]ull; run `go generate ./...`", compileText(t, 1))
 }
 
 func TestCompileMendsWhatIsStale(t *testing.T) {

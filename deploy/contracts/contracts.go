@@ -1,13 +1,14 @@
-// Package contracts makes the Starknet contracts of a game's own components. The folders beside it
-// hold the toolkit's Cairo, whose classes are embedded.
+// Package contracts makes the Starknet contracts of a game's own components and systems. The folders
+// beside it hold the toolkit's Cairo, whose classes are embedded.
 //
-//   - Write their Cairo, as `go generate` does: [Generate].
-//   - Compile it, as `tickproof compile` does: [Find], [Contract.Compile].
+//   - Write the components' Cairo, as `go generate` does: [Generate]. Package circuits/generate writes the systems'.
+//   - Compile both, as `tickproof compile` does: [Find], [Contract.Compile].
 package contracts
 
 import (
 	"bytes"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
@@ -17,6 +18,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/deploy/internal/class"
+	"github.com/tickproof/tickproof/internal/cairosrc"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -47,11 +49,14 @@ func Generate(files map[string][]byte, game world.Definition, dir string) error 
 	return nil
 }
 
-// A Contract is that of one of a game's own components, on the disk.
+// A Contract is that of one of a game's own components or systems, on the disk.
 type Contract struct {
 	Name  string // its Cairo module, such as "game_board"
 	Path  string // of its class file
 	Stale bool   // that file is missing, or was compiled from something else
+
+	// Refused says why a system, or the game that Name is the folder of, cannot run on chain. It then has nothing to compile.
+	Refused string
 
 	source class.Source
 }
@@ -75,10 +80,8 @@ func Find(root string) (found []Contract, projects int, err error) {
 		if marker, _ := os.ReadFile(filepath.Join(project.Classes, noteFile)); !bytes.Contains(marker, []byte(strings.TrimSpace(note))) {
 			return nil
 		}
-		targets, err := project.Targets()
-		for _, t := range targets {
-			found = append(found, Contract{Name: t.Name, Path: t.Path, Stale: !t.Fresh(t.Path), source: t.Source})
-		}
+		own, err := contractsOf(project)
+		found = append(found, own...)
 		projects++
 		return err
 	})
@@ -88,9 +91,33 @@ func Find(root string) (found []Contract, projects int, err error) {
 	return found, projects, nil
 }
 
+func contractsOf(project class.Generated) (found []Contract, err error) {
+	components, componentsErr := project.Targets()
+	systems, err := project.Systems()
+	if err := errors.Join(componentsErr, err); err != nil {
+		return nil, err
+	}
+	for _, t := range append(components, systems...) {
+		found = append(found, Contract{Name: t.Name, Path: t.Path, Stale: !t.Fresh(t.Path), source: t.Source})
+	}
+	index, _ := cairosrc.ReadIndex(os.DirFS(project.Classes)) // it was just read, or is absent
+	if index.Pool != "" {
+		found = append(found, Contract{Name: filepath.Dir(filepath.Dir(project.Dir)), Refused: index.PoolRefusal()})
+	}
+	for _, name := range slices.Sorted(maps.Keys(index.Systems)) {
+		if why := index.Systems[name].Refused; why != "" {
+			found = append(found, Contract{Name: name, Refused: why})
+		}
+	}
+	return found, nil
+}
+
 // Compile writes the class file, atomically. It runs starknet-compile and starknet-sierra-compile from PATH,
 // and if they are not there, its error says what to install.
 func (c Contract) Compile(ctx context.Context) error {
+	if c.Refused != "" {
+		return fmt.Errorf("%s: %s", c.Name, c.Refused)
+	}
 	compiled, err := c.source.Compile(ctx)
 	if err != nil {
 		return err

@@ -124,12 +124,9 @@ func Repeat(item Code, count string) Code {
 
 func equals() Code { return Join(Text(" ="), gap(hangs, 17, " ")) }
 
-// Let declares a pattern. The type may be empty.
-func Let(pattern Code, kind string, value Code) Code {
-	if kind != "" {
-		kind = ": " + kind
-	}
-	return Join(Text("let "), group(11, pattern), Text(kind), group(10, equals()), group(9, value), Text(";"))
+// Let is the statement let pattern = value.
+func Let(pattern, value Code) Code {
+	return Join(Text("let "), group(11, pattern), group(10, equals()), group(9, value), Text(";"))
 }
 
 // Assign is the statement target = value.

@@ -41,7 +41,7 @@ func (f *pass) set(t target, value code) {
 	case t.place != nil:
 		f.store(t.at, *t.place, value)
 	default:
-		f.emit(cairosrc.Let(text("_"), "", value))
+		f.emit(cairosrc.Let(text("_"), value))
 	}
 }
 
@@ -100,7 +100,7 @@ func (f *pass) assignResults(targets []target, e ast.Expr) {
 			later[i] = typed{patterns[i], kind}
 		}
 	}
-	f.emit(cairosrc.Let(cairosrc.Tuple(patterns...), "", value))
+	f.emit(cairosrc.Let(cairosrc.Tuple(patterns...), value))
 	for i, t := range targets {
 		if result, ok := later[i]; ok {
 			f.set(t, f.convert(t.at, result, t.kind))

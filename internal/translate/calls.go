@@ -2,10 +2,7 @@ package translate
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/types"
-	"regexp"
-	"strconv"
 
 	"golang.org/x/tools/go/types/typeutil"
 
@@ -40,7 +37,7 @@ func (f *pass) call(e *ast.CallExpr, whole bool) code {
 	arguments, owner := f.arguments(e, source.Object)
 	callee := f.module.function(e, source, f.typeArgs.Of(f.info, e, source.Object, owner))
 	f.found[fact{callee, called}] = true
-	passed, after := f.pass(e, callee, arguments)
+	passed, after := f.passed(e, callee, arguments)
 	call, name := cairosrc.Call(callee.name, passed...), cairosrc.ShortName(source.Object.Name()+" result")
 	switch {
 	case whole && after == nil:
@@ -106,7 +103,7 @@ func (f *pass) spread(e ast.Expr, results *types.Tuple, signature *types.Signatu
 	for i := range names {
 		names[i] = text(f.claim("result"))
 	}
-	f.emit(cairosrc.Let(cairosrc.Tuple(names...), "", value))
+	f.emit(cairosrc.Let(cairosrc.Tuple(names...), value))
 	for i, name := range names {
 		kind := f.typeArgs.Concrete(signature.Params().At(i).Type())
 		arguments = append(arguments, place{value: f.convert(e, typed{name, f.typeArgs.Concrete(results.At(i).Type())}, kind), kind: kind})
@@ -114,9 +111,9 @@ func (f *pass) spread(e ast.Expr, results *types.Tuple, signature *types.Signatu
 	return arguments
 }
 
-// pass returns the arguments in Cairo. A ref is a copy that is written back, which is the same as a pointer
+// passed returns the arguments in Cairo. A ref is a copy that is written back, which is the same as a pointer
 // if no other argument reaches the same value. One into a list goes through a variable, and is stored afterwards.
-func (f *pass) pass(e *ast.CallExpr, callee *function, arguments []place) (passed []code, after []func()) {
+func (f *pass) passed(e *ast.CallExpr, callee *function, arguments []place) (passed []code, after []func()) {
 	for i, p := range arguments {
 		if !callee.parameters[i].byRef {
 			passed = append(passed, f.read(p))
@@ -134,57 +131,10 @@ func (f *pass) pass(e *ast.CallExpr, callee *function, arguments []place) (passe
 		value := f.read(p)
 		if p.lastElement() >= 0 {
 			variable := text(f.claim(name))
-			f.emit(cairosrc.Let(join(text("mut "), variable), "", value))
+			f.emit(cairosrc.Let(join(text("mut "), variable), value))
 			value, after = variable, append(after, func() { f.store(e, p, variable) })
 		}
 		passed = append(passed, join(text("ref "), value))
 	}
 	return passed, after
-}
-
-func (f *pass) builtin(e *ast.CallExpr, name string) code {
-	switch name {
-	case "min", "max":
-		value := f.value(e.Args[0], f.typeOf(e))
-		for _, argument := range e.Args[1:] {
-			value = f.support(name, value, f.expression(argument))
-		}
-		return value
-	case "len", "cap":
-		list := f.list(e.Args[0])
-		if array, ok := list.kind.Underlying().(*types.Array); ok { // it is no constant, so its operand has a call
-			f.emit(cairosrc.Let(text("_"), "", f.read(list)))
-			return text(strconv.FormatInt(array.Len(), 10) + "_i64")
-		}
-		if name == "cap" {
-			f.refuse(e, "a slice's capacity; use the array's length")
-		}
-		return f.support("len", f.read(list))
-	case "clear":
-		list := f.list(e.Args[0])
-		f.store(e, list, f.support("clear", f.read(list), f.zero(e, elementOf(list.kind))))
-		return nil
-	case "copy":
-		to, from := f.list(e.Args[0]), f.list(e.Args[1])
-		f.found[fact{e, effectful}] = true
-		items := f.temporary("items", f.read(from))
-		f.store(e, to, f.support("copy", f.read(to), text("0"), items))
-		return f.support("min", f.support("len", f.read(to)), f.support("len", items))
-	case "new":
-		f.refuse(e, "a pointer that is compared or kept as a value; use an index")
-	}
-	f.exclude(e, subset.ExcludedBuiltin(name))
-	return nil
-}
-
-var unquotable = regexp.MustCompile(`[^ -~]|['\\]`)
-
-// revert is panic. The reason is as much of its text as a felt holds.
-func (f *pass) revert(e *ast.CallExpr) code {
-	const room = 31
-	reason := "panic"
-	if known := f.info.Types[e.Args[0]].Value; known != nil && known.Kind() == constant.String && constant.StringVal(known) != "" {
-		reason = unquotable.ReplaceAllString(constant.StringVal(known), "?")
-	}
-	return cairosrc.Call("core::panic_with_felt252", text("'"+reason[:min(len(reason), room)]+"'"))
 }

@@ -92,6 +92,9 @@ func (m *module) contract(root *function) string {
 			kinds = append(kinds, text(m.typeName(m.system.Decl.Name, written.kind)))
 		}
 	}
+	if len(results) > maxTuple {
+		m.refuse(m.system.Decl.Name, "a system that has more than %d pointers; split it", maxTuple)
+	}
 	call := cairosrc.Call("super::"+root.name, arguments...)
 	body, doc := block{{code: join(call, text(";"))}}, fmt.Sprintf("Runs `%s`.", root.name)
 	switch {

@@ -2,7 +2,6 @@ package translate
 
 import (
 	"go/ast"
-	"go/constant"
 	"go/token"
 	"go/types"
 	"strings"
@@ -71,7 +70,7 @@ func (f *pass) convert(at ast.Node, from typed, to types.Type) code {
 	if !simple.MatchString(from.value.String()) && len(members) > 0 {
 		from.value = f.temporary("from", from.value)
 	} else if len(members) == 0 {
-		f.emit(cairosrc.Let(text("_"), "", from.value))
+		f.emit(cairosrc.Let(text("_"), from.value))
 	}
 	return f.construct(at, to, func(i int) code {
 		return f.convert(at, typed{from.value.Member(text(members[i].name)), members[i].kind}, f.declare(at, to).members[i].kind)
@@ -118,7 +117,7 @@ func (f *pass) compare(at ast.Node, x typed, op token.Token, y ast.Expr) code {
 	f.derive(at, x.kind, "PartialEq")
 	sides := []code{x.value, f.value(y, x.kind)}
 	for i, side := range sides {
-		if line := side.String(); side.Precedence() <= token.EQL.Precedence() || strings.HasSuffix(line, "}") { // a block would seem to start
+		if sides[i] = enclosed(side); side.Precedence() <= token.EQL.Precedence() {
 			sides[i] = side.Paren()
 		}
 	}
@@ -141,7 +140,7 @@ func (f *pass) shortCircuit(x code, op token.Token, end token.Pos, right func() 
 		return cairosrc.Binary(x, op.String(), y)
 	}
 	result := text(f.claim("holds"))
-	f.emit(cairosrc.Let(join(text("mut "), result), "", x))
+	f.emit(cairosrc.Let(join(text("mut "), result), x))
 	head := text("if ")
 	if op == token.LOR {
 		head = text("if !")
@@ -158,65 +157,4 @@ func (f *pass) ordered(e ast.Expr, name string, value code) code {
 		}
 	}
 	return value
-}
-
-func (f *pass) composite(e *ast.CompositeLit, kind types.Type) code {
-	if f.typeName(e, kind); isView(kind) {
-		f.refuse(e, "a second entity that the system makes; take it as a parameter")
-	}
-	given, next, length := map[int]code{}, 0, 0
-	s, isStruct := kind.Underlying().(*types.Struct)
-	for _, value := range e.Elts {
-		if pair, ok := value.(*ast.KeyValueExpr); ok {
-			next, value = f.key(pair.Key, s), pair.Value
-		}
-		if isStruct {
-			given[next] = f.value(value, s.Field(next).Type())
-		} else {
-			given[next] = f.value(value, elementOf(kind))
-		}
-		next++
-		length = max(length, next)
-	}
-	if isStruct {
-		return f.construct(e, kind, func(field int) code { return given[field] })
-	}
-	if array, ok := kind.Underlying().(*types.Array); ok && length == 0 {
-		return f.zero(e, kind)
-	} else if ok {
-		return f.array(e, array, given)
-	}
-	return f.span(e, types.NewArray(elementOf(kind), int64(length)), given)
-}
-
-// key returns the number of a literal's field, or of its element if it is no struct.
-func (f *pass) key(e ast.Expr, s *types.Struct) (i int) {
-	if s == nil {
-		index, _ := constant.Int64Val(constant.ToInt(f.info.Types[e].Value))
-		return int(index)
-	}
-	for s.Field(i).Name() != e.(*ast.Ident).Name {
-		i++
-	}
-	return i
-}
-
-func (f *pass) array(at ast.Node, kind *types.Array, given map[int]code) code {
-	f.requireSize(at, kind)
-	items := make([]code, kind.Len())
-	for i := range items {
-		if items[i] = given[i]; items[i] == nil {
-			items[i] = f.zero(at, kind.Elem())
-		}
-	}
-	items[0] = anchored(items[0], kind.Elem())
-	return cairosrc.Array(items)
-}
-
-// span is a slice of a new array.
-func (f *pass) span(at ast.Node, kind *types.Array, given map[int]code) code {
-	if kind.Len() == 0 {
-		return f.support("slice", cairosrc.Repeat(f.zero(at, kind.Elem()), "1"), text("0"), text("0"))
-	}
-	return f.array(at, kind, given).Member(cairosrc.Call("span"))
 }

@@ -98,7 +98,8 @@ func (m *module) table(at ast.Node, v *types.Var) *function {
 	})
 }
 
-// instance repeats a translation until it has found all that it depends on. write returns the signature.
+// instance repeats a translation until it has found all that it depends on. That ends, since only a
+// break changes what is reached, and only in the code after it. write returns the signature.
 func (m *module) instance(object types.Object, typeArgs subset.TypeArgs, name, doc string, write func(*pass) code) *function {
 	for _, f := range m.functions {
 		if f.object == object && maps.EqualFunc(f.typeArgs, typeArgs, types.Identical) {

@@ -78,7 +78,7 @@ func (f *pass) loop(own *frame, head code, turn func() (ends bool)) (endless boo
 	f.frames = f.frames[:len(f.frames)-1]
 	for _, e := range own.escapes {
 		if e.isLast {
-			f.emit(cairosrc.Let(text("mut "+e.flag), "", text("false")))
+			f.emit(cairosrc.Let(text("mut "+e.flag), text("false")))
 		}
 	}
 	f.emitBlock(head, body)

@@ -53,6 +53,14 @@ func (p place) before(step int) place {
 	return p
 }
 
+// through returns the place that a step leads to.
+func (p place) through(step int) place {
+	if step == len(p.steps)-1 {
+		return p
+	}
+	return p.before(step + 1)
+}
+
 // overlaps reports whether two places may share a value.
 func (p place) overlaps(q place) bool {
 	if p.root == nil || p.root != q.root {
@@ -142,9 +150,6 @@ func (f *pass) allocation(argument ast.Expr, kind types.Type) place {
 // descend follows a selector's fields from e.
 func (f *pass) descend(e ast.Expr, fields []int) place {
 	p := f.place(e)
-	if _, isLiteral := ast.Unparen(e).(*ast.CompositeLit); isLiteral && len(fields) > 0 {
-		p.value = p.value.Paren()
-	}
 	for _, i := range fields {
 		member := f.declare(e, p.kind).members[i]
 		p = p.then(step{member: member.name, pointer: subset.IsPointer(member.kind)}, subset.Pointee(member.kind))
@@ -191,7 +196,7 @@ func (f *pass) settle(key any, p place, name string) place {
 	if p.root == nil {
 		var pattern code
 		p.root, pattern = f.newVariable(key, name)
-		f.emit(cairosrc.Let(pattern, "", p.value))
+		f.emit(cairosrc.Let(pattern, p.value))
 	}
 	return p
 }
@@ -219,7 +224,7 @@ func (f *pass) read(p place) code {
 		case s.low != nil:
 			value = f.support("slice", value, s.low, s.high)
 		default:
-			value = value.Member(text(s.member))
+			value = enclosed(value).Member(text(s.member))
 		}
 	}
 	return value

@@ -77,7 +77,7 @@ func (f *pass) expressionStatement(e ast.Expr) (ends bool) {
 	case results != nil && results.Len() == 0 || f.info.Types[e].IsVoid():
 		f.emit(join(value, text(";")))
 	default:
-		f.emit(cairosrc.Let(text("_"), "", value))
+		f.emit(cairosrc.Let(text("_"), value))
 	}
 	return false
 }

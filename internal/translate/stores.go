@@ -26,32 +26,46 @@ func (p place) lastElement() int {
 	return -1
 }
 
-// store writes a place. Cairo assigns only to variables and their members, so a list on the way is made anew.
+// store writes a place.
 func (f *pass) store(at ast.Node, p place, value code) {
-	p = f.settle(at, p, "unseen")
-	f.willWrite(at, p)
-	switch last := p.lastElement(); {
-	case last < 0:
-		f.emitAssignment(f.read(p), value)
-	case last < len(p.steps)-1:
-		element := p.before(last + 1)
-		item := place{root: &variable{name: f.claim("item")}, steps: p.steps[last+1:]}
-		f.emit(cairosrc.Let(text("mut "+item.root.name), "", f.read(element)))
-		f.emitAssignment(f.read(item), value)
-		f.store(at, element, text(item.root.name))
+	last := len(p.steps) - 1
+	switch {
+	case last < 0 || p.steps[last].member != "":
+		f.change(at, p, value, cairosrc.Assign)
 	case p.steps[last].index != nil:
-		f.store(at, p.before(last), f.support("replace", f.read(p.before(last)), p.steps[last].index, value))
+		f.change(at, p.before(last), value, f.procedure("set", p.steps[last].index))
 	default:
-		f.store(at, p.before(last), f.support("copy", f.read(p.before(last)), p.steps[last].low, value))
+		f.change(at, p.before(last), value, f.procedure("copy", p.steps[last].low))
 	}
 }
 
-// emitAssignment names a long value first, since the formatter would break the target at its dots.
-func (f *pass) emitAssignment(target, value code) {
-	s := statement{code: cairosrc.Assign(target, value)}
-	s.instead, _ = f.nested(func() bool {
-		f.emit(cairosrc.Assign(target, f.temporary("value", value)))
-		return false
-	})
-	f.out = append(f.out, s)
+// procedure is a statement that calls the module go with a list by reference, some arguments and a value.
+func (f *pass) procedure(function string, arguments ...code) func(list, value code) code {
+	return func(list, value code) code {
+		return join(f.support(function, slices.Concat([]code{join(text("ref "), list)}, arguments, []code{value})...), text(";"))
+	}
+}
+
+// change emits a statement that changes a place with a value. Cairo changes only variables and
+// their members, so an element on the way is taken out, and put back afterwards.
+func (f *pass) change(at ast.Node, p place, value code, write func(target, value code) code) {
+	p = f.settle(at, p, "unseen")
+	f.willWrite(at, p)
+	target, last := f.read(p), p.lastElement()
+	var item code
+	if last >= 0 {
+		item = text(f.claim("item"))
+		f.emit(cairosrc.Let(join(text("mut "), item), f.read(p.through(last))))
+		target = f.read(place{value: item, steps: p.steps[last+1:]})
+	}
+	s := statement{code: write(target, value)}
+	if !simple.MatchString(value.String()) { // a long value is named first, since the formatter would break the target at its dots
+		s.instead, _ = f.nested(func() bool {
+			f.emit(write(target, f.temporary("value", value)))
+			return false
+		})
+	}
+	if f.out = append(f.out, s); last >= 0 {
+		f.store(at, p.through(last), item)
+	}
 }

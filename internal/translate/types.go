@@ -14,7 +14,7 @@ import (
 
 const (
 	maxLeaves = 512 // of a type. Cairo spends an instruction on each whenever it moves a value, and a class is limited.
-	maxTuple  = 16  // the longest array that Cairo can compare or serialize by itself
+	maxTuple  = 16  // the longest array or tuple that Cairo can compare or serialize by itself
 )
 
 // A declared type is a struct, or a name for another type.

@@ -25,7 +25,7 @@ func (f *pass) newVariable(key any, name string) (*variable, code) {
 // temporary works out a value now.
 func (f *pass) temporary(name string, value code) code {
 	variable := text(f.claim(name))
-	f.emit(cairosrc.Let(variable, "", value))
+	f.emit(cairosrc.Let(variable, value))
 	return variable
 }
 
@@ -39,7 +39,7 @@ func (f *pass) bind(at ast.Node, v *types.Var) code {
 }
 
 func (f *pass) declareVariable(at ast.Node, v *types.Var, value code) {
-	f.emit(cairosrc.Let(f.bind(at, v), "", anchored(value, f.typeArgs.Concrete(v.Type()))))
+	f.emit(cairosrc.Let(f.bind(at, v), anchored(value, f.typeArgs.Concrete(v.Type()))))
 }
 
 // alias makes a new pointer or slice stand for the place that it starts at.

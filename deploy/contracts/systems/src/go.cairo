@@ -232,28 +232,32 @@ pub fn slice<L, T, +List<L, T>>(list: L, low: u32, high: u32) -> Span<T> {
     List::items(list).slice(low, high - low)
 }
 
-/// The list after `list[i] = item`.
+/// `list[i] = item`
 #[inline]
-pub fn replace<L, T, I, +List<L, T>, +Copy<T>, +Drop<T>, +Drop<I>, +Into<I, felt252>>(
-    list: L, i: I, item: T,
-) -> L {
+pub fn set<
+    L, T, I, +List<L, T>, +Copy<L>, +Drop<L>, +Copy<T>, +Drop<T>, +Drop<I>, +Into<I, felt252>,
+>(
+    ref list: L, i: I, item: T,
+) {
     let items = List::items(list);
-    List::from(overwrite(items, index(i, items.len()), [item].span()))
+    list = List::from(overwrite(items, index(i, items.len()), [item].span()));
 }
 
-/// The list after `copy(list[low:], items)`.
+/// `copy(list[low:], items)`
 #[inline]
-pub fn copy<L, T, +List<L, T>, +Copy<T>, +Drop<T>>(list: L, low: u32, items: Span<T>) -> L {
-    List::from(overwrite(List::items(list), low, items))
+pub fn copy<L, T, +List<L, T>, +Copy<L>, +Drop<L>, +Copy<T>, +Drop<T>>(
+    ref list: L, low: u32, items: Span<T>,
+) {
+    list = List::from(overwrite(List::items(list), low, items));
 }
 
-/// The list after `clear(list)`.
-pub fn clear<T, +Copy<T>, +Drop<T>>(list: Span<T>, zero: T) -> Span<T> {
+/// `clear(list)`
+pub fn clear<T, +Copy<T>, +Drop<T>>(ref list: Span<T>, zero: T) {
     let mut zeros = array![];
     for _ in list {
         zeros.append(zero);
     }
-    zeros.span()
+    list = zeros.span();
 }
 
 /// Cairo implements these traits for no array longer than 16.

@@ -24,6 +24,7 @@ const root = "../../../.."
 func TestNoClassIsStale(t *testing.T) {
 	t.Chdir(root)
 	assert.NoError(t, generateLibrary(true))
+	assert.NoError(t, generateSystems(t.Context(), true))
 	targets, err := find(nil)
 	assert.NoError(t, err)
 	require.Greater(t, len(targets), len(libraryTypes))
@@ -57,6 +58,16 @@ func TestGamesCarryAllTheirClasses(t *testing.T) {
 			_, err := class.Component(kind, program.Classes())
 			assert.NoError(t, err)
 		}
+	}
+}
+
+func TestTheStarterCarriesItsSystems(t *testing.T) {
+	description, err := starter.Program.Game().Describe()
+	require.NoError(t, err)
+	require.NotEmpty(t, description.Systems)
+	for _, system := range description.Systems {
+		_, err := class.System(system.Name, starter.Program.Classes())
+		assert.NoError(t, err)
 	}
 }
 

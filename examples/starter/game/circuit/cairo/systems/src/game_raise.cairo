@@ -12,19 +12,12 @@ fn raise(order: Order, ref board: Board) {
         let height_index = go::index(order.y, 4);
         let height_index_2 = go::index(order.x, 4);
         // `height` stands for `board.heights[height_index][height_index_2]`.
-        let value = go::replace(
-            board.heights,
-            height_index,
-            go::replace(
-                go::at(board.heights, height_index),
-                height_index_2,
-                go::min(
-                    go::add(go::at(go::at(board.heights, height_index), height_index_2), 1),
-                    MAX_HEIGHT,
-                ),
-            ),
+        let mut item = go::at(board.heights, height_index);
+        let value = go::min(
+            go::add(go::at(go::at(board.heights, height_index), height_index_2), 1), MAX_HEIGHT,
         );
-        board.heights = value;
+        go::set(ref item, height_index_2, value);
+        go::set(ref board.heights, height_index, item);
     }
 }
 
