@@ -3,9 +3,9 @@ package cli
 import (
 	"context"
 	"fmt"
-	"io"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -16,12 +16,11 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
-	"github.com/tickproof/tickproof/world"
 )
 
 func (a *app) demoCommand() *cobra.Command {
 	seed := number{most: math.MaxUint64}
-	var serve bool
+	var serve, onChain bool
 	var options serveOptions
 	serveFlags := options.flags()
 	cmd := &cobra.Command{
@@ -30,6 +29,7 @@ func (a *app) demoCommand() *cobra.Command {
 		Long: "Have a bot in each seat play a match. Each round is signed, proved, and settled on the home's\n" +
 			"embedded ledger, or with --rpc on a Starknet node, where it deploys what is missing. If the home\n" +
 			"has no keys for the game, it makes development keys first. It writes no manifest.\n\n" +
+			"With --on-chain and a node, each turn runs in a transaction, and nothing is proved.\n" +
 			"The same --seed plays the same rounds, in any home, each time as a new match.\n" +
 			"With --serve it also does what `serve` does, from the start until it is interrupted.",
 		Args: noArguments,
@@ -37,19 +37,29 @@ func (a *app) demoCommand() *cobra.Command {
 			if !seed.set {
 				seed.value = uint64(rand.Uint32())
 			}
+			demo := func(ctx context.Context) (*demoReport, error) { return a.demo(ctx, seed.value) }
+			if onChain {
+				g, registration, err := a.chosenOnChain(ctx) // before a server starts
+				if err != nil {
+					return nil, err
+				}
+				demo = func(ctx context.Context) (*demoReport, error) { return a.demoOnChain(ctx, g, registration, seed.value) }
+			}
 			if serve {
-				return nil, a.demoServed(ctx, seed.value, options)
+				return nil, a.demoServed(ctx, demo, options)
 			}
 			if name := anyGiven(serveFlags); name != "" {
 				return nil, misuse("--%s needs --serve", name)
 			}
-			result, err := a.demo(ctx, seed.value)
+			result, err := demo(ctx)
 			if err != nil {
 				return nil, err
 			}
 			return result, nil
 		}),
+		PreRunE: func(cmd *cobra.Command, _ []string) error { return refuseOnChain(cmd, "chunk-bits") },
 	}
+	cmd.Flags().BoolVar(&onChain, onChainFlag, false, "run the game's systems in transactions, in place of proving its rounds")
 	cmd.Flags().Var(&seed, "seed", "what the bots and the rounds' seeds follow from (default: a random one)")
 	cmd.Flags().BoolVar(&serve, "serve", false, "serve the dashboard, and at a terminal open it, to watch the match live")
 	cmd.Flags().AddFlagSet(serveFlags)
@@ -57,40 +67,6 @@ func (a *app) demoCommand() *cobra.Command {
 	a.addChunkBitsFlag(cmd)
 	a.addLedgerFlags(cmd.Flags())
 	return cmd
-}
-
-type demoReport struct {
-	Game        string        `json:"game"`
-	GameAddress terms.Felt    `json:"gameAddress,omitzero"` // only on a node
-	Seed        uint64        `json:"seed"`
-	Match       terms.MatchID `json:"match"`
-	Status      deploy.Status `json:"status"`
-	Winner      world.Winner  `json:"winner"`
-	Wins        []int         `json:"wins"` // by seat
-	Rounds      []demoRound   `json:"rounds"`
-	Posted      []value       `json:"posted"`
-	Ledger      string        `json:"ledger"`
-	Folder      string        `json:"folder"`
-	Key         terms.Hash    `json:"key"`
-	Development bool          `json:"development"`
-	Dashboard   string        `json:"dashboard,omitempty"` // the match's page, only with --serve
-
-	next  []string // commands to try
-	serve string   // the command that serves the dashboard
-}
-
-type demoRound struct {
-	Winner     world.Winner `json:"winner"`
-	Ticks      int          `json:"ticks"`
-	Seed       uint32       `json:"seed"`
-	Chunks     int          `json:"chunks"`
-	Seconds    float64      `json:"seconds"`
-	Transcript string       `json:"transcript"`
-	Proof      string       `json:"proof"`
-
-	// Only on a node.
-	Transactions []terms.Felt `json:"transactions,omitempty"`
-	L2Gas        uint64       `json:"l2Gas,omitempty"`
 }
 
 func (a *app) demo(ctx context.Context, seed uint64) (*demoReport, error) {
@@ -121,34 +97,49 @@ func (a *app) demo(ctx context.Context, seed uint64) (*demoReport, error) {
 	if ledger.Node {
 		a.progress.Say("deploying what %v lacks of %s, and opening a match", ledger, g.Name)
 	}
-	table, err := deploy.OpenTable(ctx, ledger, g.Program, keys.VerifyingKey(), deploy.TableOptions{
-		Secret: func(round, seat int) terms.Secret {
-			return terms.Secret{Felt: terms.NewFelt(choice(seed, round, seat))}
-		},
+	table, err := deploy.OpenTable(ctx, ledger, g.Program, keys.VerifyingKey(), demoTable(seed))
+	if err != nil {
+		return nil, err
+	}
+	result := &demoReport{
+		Game: g.Name, Seed: seed, Match: table.Match().Terms.ID(),
+		Key: keys.VerifyingKey().Hash(), Development: keys.VerifyingKey().Development(),
+	}
+	err = a.demoRounds(ctx, ledger, g, result, func(folder *home.Folder) (demoRound, error) {
+		return a.demoRound(ctx, g, keys, table, folder, seed)
 	})
 	if err != nil {
 		return nil, err
 	}
-	id := table.Match().Terms.ID()
+	first := result.Rounds[0]
+	result.next = slices.Insert(result.next, 1, a.command("profile", first.Transcript), a.command("verify", first.Proof, "--transcript", first.Transcript))
+	return result, nil
+}
+
+func demoTable(seed uint64) deploy.TableOptions {
+	return deploy.TableOptions{Secret: func(round, seat int) terms.Secret {
+		return terms.Secret{Felt: terms.NewFelt(choice(seed, round, seat))}
+	}}
+}
+
+// demoRounds plays the report's match to its end, and fills in the rest of the report.
+func (a *app) demoRounds(ctx context.Context, ledger *connection, g game, result *demoReport, play func(*home.Folder) (demoRound, error)) error {
+	id := result.Match
 	folder, err := ledger.home.Claim(ctx, id)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer folder.Release()
-	result := &demoReport{
-		Game: g.Name, Seed: seed, Match: id, Ledger: ledger.Place, Folder: folder.Dir,
-		Key: keys.VerifyingKey().Hash(), Development: keys.VerifyingKey().Development(),
-	}
-	if ledger.Node {
+	if result.Ledger, result.Folder = ledger.Place, folder.Dir; ledger.Node {
 		result.GameAddress = id.Game
 	}
-	a.progress.Say("%s: %s joined the match of seed %d", g.Name, count(g.Seats, "bot"), seed)
+	a.progress.Say("%s: %s joined the match of seed %d", g.Name, count(g.Seats, "bot"), result.Seed)
 
 	for over := false; !over; {
 		ledger.sent = nil
-		played, err := a.demoRound(ctx, g, keys, table, folder, seed)
+		played, err := play(folder)
 		if err != nil {
-			return nil, err
+			return err
 		}
 		played.L2Gas, _ = ledgers.Total(ledger.sent)
 		for _, t := range ledger.sent {
@@ -156,22 +147,26 @@ func (a *app) demo(ctx context.Context, seed uint64) (*demoReport, error) {
 		}
 		result.Rounds = append(result.Rounds, played)
 		if over, err = result.readBack(ctx, ledger, g); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	first := result.Rounds[0]
 	result.next = []string{
-		a.command("replay", first.Transcript), a.command("profile", first.Transcript),
-		a.command("verify", first.Proof, "--transcript", first.Transcript),
+		a.command("replay", result.Rounds[0].Transcript),
 		a.onLedger("match", "status", id.Game.String()+"/"+id.Instance.String()),
 	}
 	result.serve = a.onLedger("serve")
-	return result, nil
+	return nil
 }
 
 // choice returns one of the numbers that a demo's seed fixes for a round.
 func choice(seed uint64, round, index int) uint64 {
 	return rand.NewPCG(seed, uint64(round)<<32|uint64(index)).Uint64()
+}
+
+func playBots(ctx context.Context, g game, deal deploy.Deal, seed uint64) (*sim.Transcript, error) {
+	return guard.Wait(ctx, func() (*sim.Transcript, error) {
+		return g.Game().PlayBots(deal.Setup, deal.Players, deal.Seed, choice(seed, deal.Round, deal.Players))
+	})
 }
 
 // demoRound plays, signs, proves and settles one round. It returns only what the ledger does not hold.
@@ -181,9 +176,7 @@ func (a *app) demoRound(ctx context.Context, g game, keys *circuits.Keys, table 
 		return demoRound{}, err
 	}
 	n := deal.Round
-	played, err := guard.Wait(ctx, func() (*sim.Transcript, error) {
-		return g.Program.Game().PlayBots(deal.Setup, deal.Players, deal.Seed, choice(seed, n, deal.Players))
-	})
+	played, err := playBots(ctx, g, deal, seed)
 	if err != nil {
 		return demoRound{}, fmt.Errorf("round %d: %w", n, err)
 	}
@@ -230,39 +223,4 @@ func (d *demoReport) readBack(ctx context.Context, ledger deploy.Ledger, g game)
 		r.Winner, r.Ticks, r.Seed, r.Chunks = settled.Winner, settled.Ticks, settled.Seed, settled.Chunks
 	}
 	return match.Over(), nil
-}
-
-func (d demoReport) writeText(w io.Writer) {
-	fmt.Fprintf(w, "%s, seed %d: %s. The ledger has:\n\n", d.Game, d.Seed, verdict(d.Winner))
-	rows := []string{"  round\tresult\tticks\tseed\tchunks\tproved in"}
-	for i, r := range d.Rounds {
-		rows = append(rows, fmt.Sprintf("  %d\t%s\t%d\t%d\t%d\t%.1f s", i, verdict(r.Winner), r.Ticks, r.Seed, r.Chunks, r.Seconds))
-	}
-	places := []string{"Match:\t" + d.Match.Instance.String(), "Ledger:\t" + d.Ledger, "Transcripts and proofs:\t" + d.Folder}
-	if !d.GameAddress.IsZero() {
-		rows[0] += "\ttransactions\tL2 gas"
-		for i, r := range d.Rounds {
-			rows[i+1] += english.Sprintf("\t%d\t%d", len(r.Transactions), r.L2Gas)
-		}
-		places = append([]string{"Game:\t" + d.GameAddress.String()}, places...)
-	}
-	columns(w, rows...)
-	if len(d.Posted) > 0 {
-		fmt.Fprintln(w, "\nAs the last round left them:")
-		columns(w, valueRows(d.Posted)...)
-	}
-	fmt.Fprintln(w)
-	columns(w, places...)
-	if d.Development {
-		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
-	}
-	fmt.Fprintln(w, "\nTry next:")
-	for _, command := range d.next {
-		fmt.Fprintln(w, " ", command)
-	}
-	if d.Dashboard != "" {
-		fmt.Fprintf(w, "\nThe match and its replays are at %s\n%s\n", d.Dashboard, howToStop)
-	} else {
-		fmt.Fprintf(w, "\nTo watch the replays on the dashboard, run this and open http://%s/\n  %s\n", defaultListen, d.serve)
-	}
 }

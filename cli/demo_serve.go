@@ -11,7 +11,7 @@ import (
 )
 
 // demoServed serves the dashboard while the match is played, and afterwards until the context ends.
-func (a *app) demoServed(ctx context.Context, seed uint64, options serveOptions) error {
+func (a *app) demoServed(ctx context.Context, demo func(context.Context) (*demoReport, error), options serveOptions) error {
 	if _, err := a.chosenGame(); err != nil { // before a browser opens
 		return err
 	}
@@ -28,7 +28,7 @@ func (a *app) demoServed(ctx context.Context, seed uint64, options serveOptions)
 	group.Go(func() error { return s.serve(ctx) })
 	group.Go(func() error {
 		return guard.Call(func() error {
-			result, err := a.demo(ctx, seed)
+			result, err := demo(ctx)
 			if err != nil {
 				return err
 			}

@@ -15,7 +15,7 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-type deployOptions struct{ dryRun, ownKeys bool }
+type deployOptions struct{ dryRun, ownKeys, onChain bool }
 
 func (a *app) deployCommand() *cobra.Command {
 	var options deployOptions
@@ -25,10 +25,19 @@ func (a *app) deployCommand() *cobra.Command {
 		Long: "Declare and deploy whatever a ledger lacks of a game, and record it in a manifest to commit.\n" +
 			"It is safe to run again. A changed game is a new deployment, and the earlier ones stay.\n" +
 			"If it needs keys and the home has none, it makes development keys, except on mainnet.\n" +
-			"A ceremony's keys in the home take over from a deployment under development keys.",
+			"A ceremony's keys in the home take over from a deployment under development keys.\n\n" +
+			"With --on-chain, the game's systems run in transactions on a Starknet node, and nothing is proved.\n" +
+			"A game may be deployed both ways.",
 		Args: noArguments,
-		RunE: a.action(func(ctx context.Context, _ []string) (report, error) { return a.deploy(ctx, options) }),
+		RunE: a.action(func(ctx context.Context, _ []string) (report, error) {
+			if options.onChain {
+				return a.deployOnChain(ctx, options.dryRun)
+			}
+			return a.deploy(ctx, options)
+		}),
+		PreRunE: func(cmd *cobra.Command, _ []string) error { return refuseOnChain(cmd, "own-keys", "chunk-bits") },
 	}
+	cmd.Flags().BoolVar(&options.onChain, onChainFlag, false, "run the game's systems in transactions, in place of proving its rounds")
 	cmd.Flags().BoolVar(&options.dryRun, "dry-run", false, "show the plan and its fees, and change neither the ledger nor the manifest")
 	cmd.Flags().BoolVar(&options.ownKeys, "own-keys", false, "deploy under this home's keys, even if the game is deployed under others")
 	a.addGameFlag(cmd)
@@ -153,23 +162,35 @@ func (a *app) deployAnew(ctx context.Context, c *connection, g game, circuit *ci
 	if err != nil {
 		return err
 	}
+	err = a.planOrDeploy(ctx, c, registration, r)
+	r.Key, r.Development, r.Ceremony = key.Hash(), key.Development(), key.Ceremony()
+	r.Circuit, r.ChunkBits = circuit.Hash(), circuit.Bits()
+	if err != nil {
+		return err
+	}
+	return r.record(ctx, c)
+}
+
+func (a *app) planOrDeploy(ctx context.Context, c *connection, registration deploy.Registration, r *deployReport) (err error) {
 	if r.DryRun {
 		a.progress.Begin("planning")
 		r.Deployment, r.Transactions, err = c.Plan(ctx, registration)
-	} else {
-		a.progress.Say("deploying what %v lacks of %s", c, g.Name)
-		err = c.send(ctx, func() (err error) {
-			r.Deployment, err = c.Deploy(ctx, registration)
-			return err
-		})
-	}
-	r.Key, r.Development, r.Ceremony = key.Hash(), key.Development(), key.Ceremony()
-	r.Circuit, r.ChunkBits = circuit.Hash(), circuit.Bits()
-	if err != nil || r.DryRun {
 		return err
 	}
+	a.progress.Say("deploying what %v lacks of %s", c, r.Game)
+	return c.send(ctx, func() (err error) {
+		r.Deployment, err = c.Deploy(ctx, registration)
+		return err
+	})
+}
+
+// record writes the manifest, unless this is a dry run.
+func (r *deployReport) record(ctx context.Context, c *connection) error {
+	if r.DryRun {
+		return nil
+	}
 	return c.home.Locked(ctx, "manifest", func() (err error) {
-		r.Recorded, err = manifest.Add(r.Manifest, c.Name, g.Name, r.Deployment)
+		r.Recorded, err = manifest.Add(r.Manifest, c.Name, r.Game, r.Deployment)
 		return err
 	})
 }
@@ -200,10 +221,7 @@ func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *de
 		r.advice = fmt.Sprintf("%s\nTo deploy the game again under keys of your own: %s",
 			a.cannotProve(c, circuit, r.Key), a.onLedger(a.withGame("deploy", "--own-keys")...))
 	}
-	r.Next = []step{
-		{a.command("match", "key"), "each player makes a key"},
-		{a.onLedger(a.withGame("match", "open", "FOLDER", "--seat", "KEY", "--seat", "KEY")...), "anyone opens a match"},
-	}
+	r.Next = a.afterDeploying()
 	if r.DryRun && len(r.Transactions) > 0 {
 		args := a.withGame("deploy", "--chunk-bits", fmt.Sprint(r.ChunkBits))
 		if r.Replaces != nil {
@@ -211,6 +229,11 @@ func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *de
 		}
 		r.Next = []step{{a.onLedger(args...), "to do it"}}
 	}
+}
+
+func (a *app) afterDeploying(flags ...string) []step {
+	open := append([]string{"match", "open", "FOLDER", "--seat", "KEY", "--seat", "KEY"}, flags...)
+	return []step{{a.command("match", "key"), "each player makes a key"}, {a.onLedger(a.withGame(open...)...), "anyone opens a match"}}
 }
 
 // cannotProve says why a home cannot prove a deployment's rounds, and how it could.

@@ -29,6 +29,8 @@ type deployReport struct {
 	advice string
 }
 
+const onChainMode = "on chain, where inputs and the random stream are public"
+
 // replaced is the deployment that the manifest had as the current one.
 type replaced struct {
 	Address terms.Felt `json:"address"`
@@ -64,7 +66,11 @@ func (r deployReport) writeText(w io.Writer) {
 	if r.Recorded {
 		state = ", written; commit it"
 	}
-	columns(w, append(rows, "Verifying key:\t"+r.Key.String(), "Manifest:\t"+r.Manifest+state)...)
+	judge := "Verifying key:\t" + r.Key.String()
+	if r.OnChain {
+		judge = "Mode:\t" + onChainMode
+	}
+	columns(w, append(rows, judge, "Manifest:\t"+r.Manifest+state)...)
 	if r.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
 	} else if r.Ceremony.Hash != (terms.Hash{}) {

@@ -24,12 +24,13 @@ func (a *app) matchCommand() *cobra.Command {
 		Long: "A match is a folder of small files. Each player keeps a copy, and passes the others each new file.\n\n" +
 			"  once:         key, open, (vouch), join\n" +
 			"  each round:   secret, play, sign, (post), and then `" + a.name + " settle`\n" +
+			"  or on chain:  secret and step, and then each turn: input, step\n" +
 			"  if it stalls: ask, give, forfeit, abandon\n\n" +
 			"Each command says what comes next, and `match status` says what the match is waiting for.",
 		Args: noArguments,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	cmd.AddCommand(a.keyCommand(), a.openCommand(), a.vouchCommand(), a.playRoundCommand(),
+	cmd.AddCommand(a.keyCommand(), a.openCommand(), a.vouchCommand(), a.playRoundCommand(), a.inputCommand(), a.stepCommand(),
 		a.move("join", "Check a match against your own game, and take your seat", sending, (*match).join),
 		a.move("secret", "Write your secret for the round, check the others', and get the seed", reading, (*match).secret),
 		a.move("sign", "Sign the round's transcript, as its true inputs; you can sign only one", reading, (*match).sign),
@@ -52,6 +53,7 @@ type match struct {
 	game   deploy.Game
 	now    int64
 	round  matchdir.Round // the current one, while the match is being played
+	turn   deploy.Turn    // if the game is on chain
 
 	name       string       // as the user gave it
 	dir        matchdir.Dir // empty if the match was named by its id
@@ -59,6 +61,8 @@ type match struct {
 
 	did   []string // what the command has done, in sentences
 	files []string // that it wrote
+
+	showState bool // whether to report the state on chain, even in brief
 
 	typedData json.RawMessage // for a wallet to sign
 }
@@ -83,6 +87,9 @@ func (a *app) move(name, short string, need access, do func(*match, context.Cont
 		}
 		if do == nil {
 			return m.report(ctx, true)
+		}
+		if err := m.checkMode(name); err != nil {
+			return nil, err
 		}
 		if err := do(m, ctx); err != nil {
 			return nil, err
@@ -148,8 +155,10 @@ func (m *match) load(ctx context.Context) (err error) {
 		return fmt.Errorf("%s: it has %s for %s; get the file again",
 			m.dir.InvitationFile(), count(len(m.invitation.Setups), "setup"), count(len(m.Terms.Starts), "round"))
 	}
-	m.game, err = m.ledger.Game(ctx, m.id.Game)
-	return err
+	if m.game, err = m.ledger.Game(ctx, m.id.Game); err != nil {
+		return err
+	}
+	return m.readTurn(ctx)
 }
 
 // search looks for the instance among all of the manifest's deployments.
@@ -176,7 +185,16 @@ func (m *match) refresh(ctx context.Context) (err error) {
 	if m.round = (matchdir.Round{}); m.Status == deploy.Playing {
 		m.round = m.dir.Round(m.ledger.Chain(), m.Match)
 	}
-	m.now, err = m.ledger.Now(ctx)
+	if m.now, err = m.ledger.Now(ctx); err != nil {
+		return err
+	}
+	return m.readTurn(ctx)
+}
+
+func (m *match) readTurn(ctx context.Context) (err error) {
+	if m.game.OnChain() {
+		m.turn, err = m.ledger.turns().Turn(ctx, m.id)
+	}
 	return err
 }
 
@@ -220,8 +238,12 @@ func (m *match) seated() (terms.PrivateKey, int, error) {
 }
 
 // vet returns this program's copy of the match's game, if it is the very one that the ledger has,
-// and the folder's setups are those of the terms.
+// and the folder's setups are those of the terms. A game on chain has no circuit.
 func (m *match) vet(ctx context.Context) (game, *circuits.Circuit, error) {
+	if m.game.OnChain() {
+		g, err := m.vetOnChain(ctx)
+		return g, nil, err
+	}
 	g, err := m.app.game(m.game.Description.Name)
 	if err != nil {
 		return g, nil, fmt.Errorf("the match is of an %w", err)
@@ -232,7 +254,7 @@ func (m *match) vet(ctx context.Context) (game, *circuits.Circuit, error) {
 		registration, err = deployed(ctx, m.ledger, g, circuit, m.id.Game, m.Terms.Key)
 	}
 	if errors.Is(err, deploy.ErrOtherGame) || errors.Is(err, errChunkSize) {
-		return g, nil, fmt.Errorf("the match is of another version of %s than this program's, at %v; use the version that was deployed there", g.Name, m.id.Game)
+		return g, nil, m.otherVersion(g)
 	} else if err != nil {
 		return g, nil, err
 	}
@@ -240,4 +262,8 @@ func (m *match) vet(ctx context.Context) (game, *circuits.Circuit, error) {
 		return g, nil, fmt.Errorf("%s: %w", m.dir.InvitationFile(), err)
 	}
 	return g, circuit, nil
+}
+
+func (m *match) otherVersion(g game) error {
+	return fmt.Errorf("the match is of another version of %s than this program's, at %v; use the version that was deployed there", g.Name, m.id.Game)
 }

@@ -86,6 +86,9 @@ func (m *match) join(ctx context.Context) error {
 
 // trust says whose verifying key decides the match.
 func (m *match) trust(circuit *circuits.Circuit) string {
+	if m.game.OnChain() {
+		return "Its contracts are those of your own systems. The match is played " + onChainMode + "."
+	}
 	text := fmt.Sprintf("Rounds are judged by the verifying key %v.\n", m.Terms.Key)
 	if _, err := m.ledger.home.Keys().Find(circuit.Hash(), m.Terms.Key); err == nil {
 		text += "It is the one in your home."

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/internal/matchdir"
@@ -21,6 +22,7 @@ type openOptions struct {
 	roundOptions
 	seats                     []string
 	referee                   text
+	onChain                   bool
 	join, play, prove, secret period
 }
 
@@ -42,10 +44,11 @@ func (a *app) openCommand() *cobra.Command {
 	flags := cmd.Flags()
 	flags.StringArrayVar(&o.seats, "seat", nil, "a player's public `key`, or KEY:ACCOUNT if an account must vouch for it")
 	flags.Var(&o.referee, "referee", "the public `key` of a referee, who can settle a round with one player")
+	flags.BoolVar(&o.onChain, onChainFlag, false, "take the deployment on chain, if the game is deployed both ways")
 	o.addFlags(flags)
 	flags.Var(&o.join, "join-within", "the time to join")
-	flags.Var(&o.play, "play-within", "the time to play and to post or settle a round")
-	flags.Var(&o.prove, "prove-within", "the time that posting a round adds")
+	flags.Var(&o.play, "play-within", "the time to play and to post or settle a round; on chain, the time for a turn")
+	flags.Var(&o.prove, "prove-within", "the time that posting a round adds; on chain, the time to run a turn that is due")
 	flags.Var(&o.secret, "give-within", "the time to give a secret that is asked for")
 	a.addGameFlag(cmd)
 	a.addLedgerFlags(flags)
@@ -155,12 +158,14 @@ func (a *app) open(ctx context.Context, folder string, o openOptions) (report, e
 		return nil, err
 	}
 	defer m.ledger.close()
-	current, advice, err := a.currentDeployment(ctx, m.ledger, g)
+	current, advice, err := a.currentDeployment(ctx, m.ledger, g, o.onChain)
 	if err != nil {
 		return nil, err
+	} else if current.OnChain && o.referee != "" {
+		return nil, misuse("a match on chain has no referee, as the chain sees every input; leave out --referee")
 	}
 	draft.Game, draft.Key = current.Address, current.Key
-	m.invitation = matchdir.Invitation{Chain: m.ledger.Name, ChunkBits: current.ChunkBits, Setups: setups}
+	m.invitation = matchdir.Invitation{Chain: m.ledger.Name, OnChain: current.OnChain, ChunkBits: current.ChunkBits, Setups: setups}
 	if err := m.ledger.send(ctx, func() error { return m.open(ctx, g, draft) }); err != nil {
 		return nil, err
 	}
@@ -199,19 +204,28 @@ func (m *match) open(ctx context.Context, g game, draft terms.Terms) error {
 }
 
 // currentDeployment returns the manifest's, if the ledger has it and it is this program's game.
-// There is advice if the home cannot prove its rounds.
-func (a *app) currentDeployment(ctx context.Context, c *connection, g game) (d manifest.Deployment, advice string, err error) {
+// There is advice if the home cannot prove its rounds. Unless it is asked for the one on chain, it prefers a proved one.
+func (a *app) currentDeployment(ctx context.Context, c *connection, g game, onChain bool) (d manifest.Deployment, advice string, err error) {
 	path, redeploy := a.manifestPath(), a.onLedger(a.withGame("deploy")...)
 	recorded, err := manifest.Read(path)
 	if err != nil {
 		return d, "", err
 	}
+	kind := "deployment"
 	d, known := recorded.Current(c.Name, g.Name)
-	if !known {
-		return d, "", fmt.Errorf("%s has no deployment of %s on %v; give the --manifest that has, or run `%s`", path, g.Name, c, redeploy)
+	if played, has := recorded.CurrentOnChain(c.Name, g.Name); onChain || has && !known {
+		d, known, kind, redeploy = played, has, "on-chain deployment", a.onLedger(a.withGame("deploy", "--"+onChainFlag)...)
 	}
-	circuit, err := a.circuitOfSize(ctx, g, d.ChunkBits)
-	if err == nil {
+	if !known {
+		return d, "", fmt.Errorf("%s has no %s of %s on %v; give the --manifest that has, or run `%s`", path, kind, g.Name, c, redeploy)
+	}
+	var circuit *circuits.Circuit
+	if d.OnChain {
+		var registration deploy.Registration
+		if registration, err = a.onChain(ctx, g); err == nil {
+			err = c.CheckGame(ctx, d.Address, registration)
+		}
+	} else if circuit, err = a.circuitOfSize(ctx, g, d.ChunkBits); err == nil {
 		_, err = deployed(ctx, c, g, circuit, d.Address, d.Key)
 	}
 	switch {
@@ -219,7 +233,7 @@ func (a *app) currentDeployment(ctx context.Context, c *connection, g game) (d m
 		return d, "", fmt.Errorf("%s has %s at %v, but %v does not; if it was reset, run `%s`", path, g.Name, d.Address, c, redeploy)
 	case errors.Is(err, deploy.ErrOtherGame), errors.Is(err, errChunkSize):
 		return d, "", fmt.Errorf("%s has changed since it was deployed at %v; use the version that was, or deploy this one with `%s`", g.Name, d.Address, redeploy)
-	case err == nil && !c.home.CanProve(circuit, d.Key):
+	case err == nil && !d.OnChain && !c.home.CanProve(circuit, d.Key):
 		advice = a.cannotProve(c, circuit, d.Key)
 	}
 	return d, advice, err

@@ -21,6 +21,7 @@ type matchReport struct {
 	TypedData    json.RawMessage       `json:"typedData,omitempty"`
 
 	Game        string         `json:"game"`
+	OnChain     bool           `json:"onChain"`
 	Chain       string         `json:"chain"`
 	Match       terms.MatchID  `json:"match"`
 	Terms       terms.Terms    `json:"terms"`
@@ -32,6 +33,7 @@ type matchReport struct {
 	Forfeited   []int          `json:"forfeited"`
 	Rounds      []deploy.Round `json:"rounds"`
 	Posted      []value        `json:"posted"`
+	State       []value        `json:"state,omitempty"` // on chain
 	Current     *currentRound  `json:"current"`
 	Now         int64          `json:"now"`
 	Deadline    int64          `json:"deadline"`
@@ -51,6 +53,14 @@ type currentRound struct {
 	Seed   *uint32         `json:"seed"`  // nil until every secret is there
 	Signed bool            `json:"signed"`
 	Posted bool            `json:"posted"`
+
+	Turn *currentTurn `json:"turn,omitempty"` // on chain, once the round has begun
+}
+
+type currentTurn struct {
+	Tick    int   `json:"tick"`
+	Due     int64 `json:"due"`
+	Waiting []int `json:"waiting"`
 }
 
 func (m *match) report(ctx context.Context, full bool) (report, error) {
@@ -63,7 +73,12 @@ func (m *match) report(ctx context.Context, full bool) (report, error) {
 		Game: m.game.Description.Name, Chain: m.ledger.Name, Match: m.id, Terms: m.Terms, Development: m.game.Development,
 		Status: m.Status, Winner: m.Winner, Forfeited: []int{}, Rounds: append([]deploy.Round{}, m.Rounds...),
 		Posted: postedValues(m.game.Description, components), Now: m.now, Deadline: m.Deadline, SecretsDue: m.SecretsDue,
-		Problems: []string{}, full: full, match: m,
+		OnChain: m.game.OnChain(), Problems: []string{}, full: full, match: m,
+	}
+	if r.OnChain && (full || m.showState) {
+		if r.State, err = m.state(ctx); err != nil {
+			return nil, err
+		}
 	}
 	for i, seat := range m.Seats {
 		if r.Wins, r.Joined = append(r.Wins, seat.Wins), append(r.Joined, seat.Commitments != nil); seat.Forfeited {
@@ -78,6 +93,9 @@ func (m *match) report(ctx context.Context, full bool) (report, error) {
 		}
 		if m.dir != "" {
 			r.Current.Setup = m.setup()
+		}
+		if t := m.turn; t.Begun {
+			r.Current.Turn = &currentTurn{t.Tick, t.Due, append([]int{}, t.Waiting...)}
 		}
 	}
 	for _, problem := range m.round.Problems {
@@ -104,6 +122,11 @@ func (r matchReport) writeText(w io.Writer) {
 	if r.full {
 		r.writeMatch(w)
 	}
+	if r.State != nil {
+		fmt.Fprintln(w, "The state on chain:")
+		columns(w, valueRows(r.State)...)
+		fmt.Fprintln(w)
+	}
 	for _, problem := range r.Problems {
 		fmt.Fprintln(w, "This file does not count:", problem)
 	}
@@ -122,14 +145,19 @@ func (r matchReport) writeText(w io.Writer) {
 
 func (r matchReport) writeMatch(w io.Writer) {
 	m, periods := r.match, r.Terms.Deadlines
+	judge, times := "Verifying key:\t", "Periods:\t%v to play, %v more to prove, %v to give a secret"
 	key := r.Terms.Key.String()
 	if r.Development {
 		key += "\n\tof development keys: " + developmentWarning
 	}
+	if judge += key; r.OnChain {
+		judge = "Mode:\t" + onChainMode + "\nInput:\t" + inputRanges(m.game.Description.Input)
+		times = "Periods:\t%v for a turn, %v more to run it, %v to give a secret"
+	}
 	rows := []string{
 		"Match:\t" + r.Match.Instance.String(), fmt.Sprintf("Game:\t%q at %v", r.Game, r.Match.Game), "Ledger:\t" + m.ledger.String(),
-		"Verifying key:\t" + key, fmt.Sprintf("Rounds:\t%d settled, of at most %d", len(r.Rounds), len(r.Terms.Starts)),
-		fmt.Sprintf("Periods:\t%v to play, %v more to prove, %v to give a secret", (*period)(&periods.Play), (*period)(&periods.Prove), (*period)(&periods.Secret)),
+		judge, fmt.Sprintf("Rounds:\t%d settled, of at most %d", len(r.Rounds), len(r.Terms.Starts)),
+		fmt.Sprintf(times, (*period)(&periods.Play), (*period)(&periods.Prove), (*period)(&periods.Secret)),
 	}
 	if r.Deadline != 0 {
 		rows = append(rows, "Deadline:\t"+m.when(r.Deadline))
@@ -173,7 +201,7 @@ func (r matchReport) writeRounds(w io.Writer) {
 	if len(rows) > 1 {
 		columns(w, rows...)
 	}
-	if len(r.Posted) > 0 {
+	if len(r.Posted) > 0 && !r.OnChain {
 		fmt.Fprintln(w, "\nAs the last round left them:")
 		columns(w, valueRows(r.Posted)...)
 	}

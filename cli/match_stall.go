@@ -14,7 +14,7 @@ func (m *match) ask(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	if m.Status != deploy.Playing || m.Posting != nil {
+	if m.Status != deploy.Playing || m.Posting != nil || m.turn.Begun {
 		return m.cannot("ask")
 	}
 	ask, err := key.Ask(m.ledger.Chain(), m.Terms, m.round.Number)

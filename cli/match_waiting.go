@@ -20,8 +20,11 @@ func (m *match) command(name string) string {
 	if m.dir == "" && m.app.manifestFlag != "" {
 		args = append(args, "--manifest", string(m.app.manifestFlag))
 	}
-	if m.dir == "" && !slices.Contains([]string{"status", "abandon", "forfeit"}, name) {
+	if m.dir == "" && !slices.Contains([]string{"status", "abandon", "forfeit", "input", "step"}, name) {
 		args[slices.Index(args, m.name)] = "FOLDER"
+	}
+	if name == "input" {
+		return m.app.onLedger(args...) + " FIELD=VALUE..."
 	}
 	return m.app.onLedger(args...)
 }
@@ -63,6 +66,8 @@ func (m *match) waiting() (what string, next []step) {
 		return "someone to abandon it, as the time to join has passed", []step{m.step("abandon", "anyone")}
 	case m.Status == deploy.Joining:
 		what, next = m.waitingToJoin()
+	case m.game.OnChain():
+		what, next = m.waitingOnChain()
 	default:
 		what, next = m.waitingInRound()
 	}
@@ -99,21 +104,27 @@ func (m *match) waitingInRound() (what string, next []step) {
 	case agreed:
 		return fmt.Sprintf("the proof of round %d, which is signed", n), []step{m.step("post", "anyone, if proving may outlast the deadline"), settle}
 	case !seeded:
-		next = []step{m.stepOf(r.Withheld(), "secret")}
-		if _, _, err := m.seated(); err == nil && !m.isAmong(r.Withheld()) {
-			next = append(next, m.step("play", "you, once their files are in your folder"), m.step("ask", "you, if they withhold them"))
-		}
-		secrets := "secret"
-		if len(r.Withheld()) > 1 {
-			secrets += "s"
-		}
-		return fmt.Sprintf("the %s of %s for round %d", secrets, players(r.Withheld()), n), next
+		return m.waitingForSecrets("play")
 	case r.Disputed() && m.Terms.Referee.IsZero():
 		return fmt.Sprintf("its deadline, as the players have signed different transcripts of round %d", n), []step{m.step("abandon", "anyone, after the deadline")}
 	case !exists(m.dir.TranscriptFile(n)):
 		return fmt.Sprintf("round %d to be played, from the seed %d", n, seed), []step{m.step("play", "each player")}
 	}
 	return m.waitingToSign()
+}
+
+// waitingForSecrets takes the command that follows them.
+func (m *match) waitingForSecrets(then string) (what string, next []step) {
+	withheld := m.round.Withheld()
+	next = []step{m.stepOf(withheld, "secret")}
+	if _, _, err := m.seated(); err == nil && !m.isAmong(withheld) {
+		next = append(next, m.step(then, "you, once their files are in your folder"), m.step("ask", "you, if they withhold them"))
+	}
+	secrets := "secret"
+	if len(withheld) > 1 {
+		secrets += "s"
+	}
+	return fmt.Sprintf("the %s of %s for round %d", secrets, players(withheld), m.round.Number), next
 }
 
 func (m *match) waitingToSign() (what string, next []step) {

@@ -72,7 +72,7 @@ func (d Dir) Invitation() (i Invitation, err error) {
 	if err := record.Read(d.InvitationFile(), matchfile.MatchKind, &i); err != nil {
 		return Invitation{}, err
 	}
-	if i.Chain == "" || i.Match.Game.IsZero() || i.Match.Instance.IsZero() || i.ChunkBits < 1 || i.ChunkBits > circuits.MaxBits {
+	if i.Chain == "" || i.Match.Game.IsZero() || i.Match.Instance.IsZero() || i.ChunkBits < 1 && !i.OnChain || i.ChunkBits > circuits.MaxBits {
 		return Invitation{}, fmt.Errorf("%s: want a chain, a match with its game and instance, and chunkBits from 1 to %d; get the file again",
 			d.InvitationFile(), circuits.MaxBits)
 	}

@@ -68,7 +68,11 @@ func entry(d starknet.Deployment) manifest.Deployment {
 		}
 	}
 	add("game", d.Game)
-	add("verifier", d.Verifier)
+	if d.Middleware.Address.IsZero() {
+		add("verifier", d.Verifier)
+	} else {
+		add("middleware", d.Middleware)
+	}
 	add("component", d.Components...)
 	add("system", d.Systems...)
 	return e

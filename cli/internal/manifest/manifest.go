@@ -22,7 +22,7 @@ const File = "tickproof.deployments.json"
 
 const kind = "manifest"
 
-// A Manifest has deployments by chain and by game. The last of a game's is its current one.
+// A Manifest has deployments by chain and by game. The last of a game's in either mode is its current one in that mode.
 type Manifest struct {
 	Chains map[string]map[string][]Deployment `json:"chains"`
 }
@@ -31,17 +31,18 @@ type Manifest struct {
 type Deployment struct {
 	Address     terms.Felt              `json:"address"`
 	Block       uint64                  `json:"block"`
-	Key         terms.Hash              `json:"key"`
+	OnChain     bool                    `json:"onChain,omitempty"` // its systems run in transactions, and it has no circuit
+	Key         terms.Hash              `json:"key"`               // the hash of its verifying key; on chain, of its rules
 	Development bool                    `json:"development"`
 	Ceremony    circuits.CeremonyRecord `json:"ceremony,omitzero"`
-	Circuit     terms.Hash              `json:"circuit"`
-	ChunkBits   int                     `json:"chunkBits"`
+	Circuit     terms.Hash              `json:"circuit,omitzero"`
+	ChunkBits   int                     `json:"chunkBits,omitempty"`
 	Contracts   []Contract              `json:"contracts,omitempty"`
 }
 
 // A Contract is one of a deployment's contracts.
 type Contract struct {
-	Role    string     `json:"role"` // "game", "verifier", "component" or "system"
+	Role    string     `json:"role"` // "game", "verifier", "middleware", "component" or "system"
 	Name    string     `json:"name"`
 	Class   terms.Felt `json:"class"`
 	Address terms.Felt `json:"address"`
@@ -72,8 +73,9 @@ func parse(data []byte) (m Manifest, err error) {
 	for chain, games := range m.Chains {
 		for game, deployments := range games {
 			for i, d := range deployments {
-				if d.Address.IsZero() || d.Key == (terms.Hash{}) || d.Circuit == (terms.Hash{}) || d.ChunkBits < 1 || d.ChunkBits > circuits.MaxBits {
-					return Manifest{}, fmt.Errorf("chains: %.80q: %.40q[%d]: want an address, a key, a circuit, and chunkBits from 1 to %d",
+				hasCircuit := d.Circuit != (terms.Hash{}) && d.ChunkBits >= 1 && d.ChunkBits <= circuits.MaxBits
+				if d.Address.IsZero() || d.Key == (terms.Hash{}) || hasCircuit == d.OnChain {
+					return Manifest{}, fmt.Errorf("chains: %.80q: %.40q[%d]: want an address, a key, and either onChain or a circuit with chunkBits from 1 to %d",
 						chain, game, i, circuits.MaxBits)
 				}
 			}
@@ -96,13 +98,21 @@ func refuseRepeats(data []byte) error {
 	return strict.At("chains", err)
 }
 
-// Current returns the deployment on which a game's new matches open.
-func (m Manifest) Current(chain, game string) (Deployment, bool) {
-	deployments := m.Chains[chain][game]
-	if len(deployments) == 0 {
-		return Deployment{}, false
+// Current returns the deployment on which a game's new proved matches open.
+func (m Manifest) Current(chain, game string) (Deployment, bool) { return m.last(chain, game, false) }
+
+// CurrentOnChain returns the deployment on which a game's new matches on chain open.
+func (m Manifest) CurrentOnChain(chain, game string) (Deployment, bool) {
+	return m.last(chain, game, true)
+}
+
+func (m Manifest) last(chain, game string, onChain bool) (Deployment, bool) {
+	for _, d := range slices.Backward(m.Chains[chain][game]) {
+		if d.OnChain == onChain {
+			return d, true
+		}
 	}
-	return deployments[len(deployments)-1], true
+	return Deployment{}, false
 }
 
 // All returns every deployment of every game on a chain, each game's latest first.
@@ -118,7 +128,7 @@ func (m Manifest) All(chain string) (all []Deployment) {
 // addresses. It writes nothing if the file says so already. Writers must take turns.
 func Add(path, chain, game string, d Deployment) (changed bool, err error) {
 	m, err := Read(path)
-	if current, _ := m.Current(chain, game); err != nil || reflect.DeepEqual(current, d) {
+	if current, _ := m.last(chain, game, d.OnChain); err != nil || reflect.DeepEqual(current, d) {
 		return false, err
 	}
 	if m.Chains == nil {

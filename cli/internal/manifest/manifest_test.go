@@ -40,6 +40,21 @@ func TestAddKeepsEarlierDeployments(t *testing.T) {
 	assert.False(t, known)
 }
 
+func TestEachModeHasItsCurrentDeployment(t *testing.T) {
+	path := filepath.Join(t.TempDir(), File)
+	onChain := Deployment{Address: terms.NewFelt(2), OnChain: true, Key: terms.Hash{1}}
+	for i, d := range []Deployment{at(1), onChain, at(1), onChain} {
+		changed, err := Add(path, "a", "tug", d)
+		require.NoError(t, err)
+		assert.Equal(t, i < 2, changed)
+	}
+	m, err := Read(path)
+	require.NoError(t, err)
+	proved, _ := m.Current("a", "tug")
+	played, _ := m.CurrentOnChain("a", "tug")
+	assert.Equal(t, []Deployment{at(1), onChain}, []Deployment{proved, played})
+}
+
 const head = `{"format": 1, "kind": "manifest", "chains": %s}`
 
 var refused = map[string]string{

@@ -23,7 +23,8 @@ const (
 type Invitation struct {
 	Chain     string            `json:"chain"` // its name in manifests, or its id as a felt prints
 	Match     terms.MatchID     `json:"match"`
-	ChunkBits int               `json:"chunkBits"`
+	OnChain   bool              `json:"onChain,omitempty"` // if so, it has no chunks
+	ChunkBits int               `json:"chunkBits,omitempty"`
 	Setups    []json.RawMessage `json:"setups"` // one for each round
 }
 
