@@ -10,6 +10,9 @@ const (
 	pause    = 250 * time.Millisecond // a longer gap between updates is the caller's, not the network's
 	watchLag = 200 * time.Millisecond
 	absence  = time.Second // a member who is silent for this long is away
+
+	// slowPage is the longest gap between updates that a lookahead of input pays for with the referee.
+	slowPage = slowest * time.Second
 )
 
 // A clock turns the caller's times into a session's.
@@ -37,19 +40,22 @@ func stamp(d time.Duration) uint16 { return uint16(d.Milliseconds()) }
 // pace returns how much of the time that has passed is to be played. A player who is ahead of the slowest
 // other gives up at most an eighth of it, and one who was paused makes up no more than it is behind.
 // So whatever the others claim, the game runs neither faster than the clock nor much slower.
+// A referee counts a slow page's gaps against it, so those are made up whatever the others claim too.
 func (s *Session[S]) pace() time.Duration {
-	tick, slowest := s.config.tick(), history.Never
+	tick, last := s.config.tick(), history.Never
 	var lead time.Duration
 	for m := range s.seats.Without(s.config.Self).All() {
 		if p := &s.peers[m]; s.present(m) && s.record.live(m) {
-			lead, slowest = max(lead, p.lead), min(slowest, p.frame)
+			lead, last = max(lead, p.lead), min(last, p.frame)
 		}
 	}
-	most := max(pause, tick)
-	if slowest != history.Never {
-		most += tick * time.Duration(min(max(slowest-s.target, 0), s.config.lookahead()))
+	behind := 0
+	if s.refereed() && s.clock.passed.real <= slowPage {
+		behind = s.config.lookahead()
+	} else if last != history.Never {
+		behind = min(max(last-s.target, 0), s.config.lookahead())
 	}
-	passed := min(s.clock.passed.real, most)
+	passed := min(s.clock.passed.real, max(pause, tick)+tick*time.Duration(behind))
 	const steps = 256 // the slowdown reaches its most at a lead of 5 ticks
 	return passed - passed*min(max(lead-tick, 0)*(steps/32)/tick, steps/8)/steps
 }

@@ -79,6 +79,9 @@ func (s *Session[S]) replay() {
 	was := t.frame
 	if frame, differs := t.replay(); differs {
 		s.report(Repaired, s.config.Self, frame)
+		for m := range s.peers { // what they agreed with is gone
+			s.peers[m].agreed = min(s.peers[m].agreed, frame)
+		}
 	}
 	if err := t.advance(was); err != nil {
 		s.stop(err)

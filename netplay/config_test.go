@@ -4,6 +4,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"log/slog"
 	"slices"
 	"strings"
 	"testing"
@@ -89,6 +90,7 @@ func TestAPrivateKeyNeverPrints(t *testing.T) {
 			require.NotContains(t, text, leak)
 		}
 	}
+	require.Equal(t, "private key of "+key.Public().String(), slog.AnyValue(key).Resolve().String())
 	_, err := json.Marshal(netplay.Config{Key: key})
 	require.Error(t, err)
 }

@@ -169,3 +169,23 @@ func TestASpectatorWhoIsLiedToDoesNotFinish(t *testing.T) {
 	require.ErrorAs(t, b.end(2)[0].err, &report)
 	require.ErrorContains(t, report, "has other input of player 1")
 }
+
+func TestAReplayThatChangesAgreedFramesNeedsAgreementAgain(t *testing.T) {
+	b := newTable(t, tallyGame(200), plan{spectators: 1, network: far, Config: netplay.Config{Lockstep: true, Delay: 8}})
+	game, reached := b.game, 0
+	game.Step = func(s *tally, row []int64) {
+		if b.game.Step(s, row); s.Tick <= reached { // only a replay ends early
+			s.End = s.Tick
+		}
+		reached = max(reached, s.Tick)
+	}
+	b.open(0, game, b.Port(0))
+	b.corrupt(2, func(d *draft) {
+		if d.Final > 70 {
+			d.Check.Sum++
+		}
+	})
+	m := b.end(0)[0]
+	require.False(t, m.Finished(), "it has %d rows, and the round goes on", len(m.Rows()))
+	require.ErrorAs(t, m.err, new(*netplay.DesyncError))
+}

@@ -45,7 +45,7 @@ func (s *Session[S]) admit(data []byte) auth.Age {
 	if columns := s.packet.Rows.Columns; columns != 0 && columns != s.columns(from) {
 		return auth.Replayed
 	}
-	return s.peers[from].window.Take(s.packet.Epoch, s.packet.Sequence)
+	return s.peers[from].window.Take(s.packet.Epoch, uint64(s.packet.Sequence))
 }
 
 // columns returns for how many players a member speaks.

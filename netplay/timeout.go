@@ -17,6 +17,9 @@ const (
 	patience = 3
 )
 
+// grace is how long a player who is there may take over its next input: the tick in which it left, and the one after it came back.
+func (c *Config) grace() time.Duration { return 2 * c.tick() }
+
 // credit pays off a player's debt for some new input.
 func (s *Session[S]) credit(seat, frames int) {
 	// A player can be only so many frames ahead of the rows that it has, and a round trip may take a second.
@@ -50,7 +53,7 @@ func (s *Session[S]) keepTime() {
 		if !s.record.live(seat) || !needed && s.present(seat) {
 			continue
 		}
-		if p.debt += s.clock.passed.awake; needed && p.debt >= s.config.Timeout {
+		if p.debt += s.clock.passed.awake; needed && p.debt >= s.config.Timeout+s.config.grace() {
 			s.drop(seat, given)
 		}
 	}
@@ -67,7 +70,7 @@ func (s *Session[S]) wait() {
 	case s.seated():
 		limit = s.config.Timeout
 	}
-	if s.finished || s.clock.awake-since < limit {
+	if s.finished || s.clock.awake-since < limit+s.config.grace() {
 		return
 	}
 	for m := range s.judges.All() {

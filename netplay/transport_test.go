@@ -10,6 +10,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/netplay"
+	"github.com/tickproof/tickproof/netplay/internal/wire"
 )
 
 func TestASetHoldsOnlyMembers(t *testing.T) {
@@ -27,7 +28,7 @@ func TestAnInboxKeepsTheNewestPacketsInOrder(t *testing.T) {
 	for range 5000 {
 		if random.Uint64()%5 < 3 {
 			packet := make([]byte, 1+random.Uint64()%netplay.MaxPacket)
-			_, _ = random.Read(packet)
+			_, _ = random.Read(packet[1:]) // with no version, all have one sender
 			inbox.Put(packet)
 			want = append(want, packet)
 			for held += 2 + len(packet); held > 32<<10; want = want[1:] {
@@ -40,6 +41,21 @@ func TestAnInboxKeepsTheNewestPacketsInOrder(t *testing.T) {
 			held, want = held-2-n, want[1:]
 		}
 	}
+}
+
+func TestAFullInboxDropsTheOldestPacketOfWhoeverHasMost(t *testing.T) {
+	var inbox netplay.Inbox
+	for i := range byte(100) {
+		inbox.Put([]byte{wire.Version, 0, i, 0})
+		inbox.Put((&[netplay.MaxPacket]byte{wire.Version, 1, i})[:])
+	}
+	var got [2][]byte
+	for buffer := make([]byte, netplay.MaxPacket); inbox.Receive(buffer) > 0; {
+		got[buffer[1]] = append(got[buffer[1]], buffer[2])
+	}
+	require.Len(t, got[0], 100)
+	require.True(t, slices.IsSorted(got[0]))
+	require.Equal(t, got[0][100-26:], got[1])
 }
 
 func TestAnInboxSurvivesPacketsAndBuffersOfTheWrongSize(t *testing.T) {

@@ -1,5 +1,5 @@
 // Package relay carries packets between the members of a room when they
-// cannot reach each other directly. It neither reads nor vouches for a packet.
+// cannot reach each other directly. It vouches for no packet, and reads only whose name is on it.
 //
 //   - Run one: [New] and [Relay.Serve]; watch it with [Relay.Stats].
 //   - Make and end a room: [Relay.Open] and [Room.Close].

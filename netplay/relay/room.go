@@ -8,6 +8,7 @@ import (
 
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/netplay/internal/datagram"
+	"github.com/tickproof/tickproof/netplay/internal/wire"
 )
 
 // A Room is up to netplay.MaxMembers members, numbered from 0, who can send to
@@ -88,7 +89,8 @@ func (r *Room) Attach(member int, deliver func(packet []byte)) (detach func()) {
 }
 
 // Send passes a packet from an attached member to the others in a set. It
-// drops one that is empty, over netplay.MaxPacket or past the member's rate.
+// drops one that is empty, over netplay.MaxPacket, in another member's name or
+// past the member's rate.
 func (r *Room) Send(from int, to netplay.Set, packet []byte) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
@@ -113,6 +115,10 @@ func (r *Room) allows(member int, now time.Time) bool {
 }
 
 func (r *Room) forward(from int, to netplay.Set, packet []byte, now time.Time) {
+	if wire.Misnamed(packet, from) { // it would take up that member's share of an inbox
+		r.relay.refused.Add(1)
+		return
+	}
 	r.relay.received.Add(1)
 	var copies int64
 	for i := range to.Without(from).All() {

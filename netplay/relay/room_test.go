@@ -15,7 +15,7 @@ import (
 )
 
 func TestAPacketGoesToItsSetInItsRoomWhicheverWayEachMemberCameIn(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room, other := w.Open(), w.Open()
 	first := hold(room.Ticket(0))
 	w.join(first, home)
@@ -37,8 +37,25 @@ func TestAPacketGoesToItsSetInItsRoomWhicheverWayEachMemberCameIn(t *testing.T) 
 	require.Equal(t, Stats{Rooms: 2, Addresses: 3, Received: 4, Delivered: 8, Bytes: 8}, w.Stats())
 }
 
+func TestNoMemberSendsInAnothersName(t *testing.T) {
+	w := newFakeSocket(t, Options{})
+	room := w.Open()
+	first := hold(room.Ticket(0))
+	w.join(first, home)
+	heard := listen(room, 2)
+	const fromFirst, fromSecond = "\x01\x00to", "\x01\x01to"
+
+	w.handle(first.send(everyone, fromSecond), home)
+	room.Send(1, 0b100, []byte(fromFirst))
+	w.handle(first.send(everyone, fromFirst), home)
+	room.Send(1, 0b100, []byte(fromSecond))
+
+	require.Equal(t, []string{fromFirst, fromSecond}, *heard)
+	require.EqualValues(t, 2, w.Stats().Refused)
+}
+
 func TestAClosedRoomLeavesNothingBehind(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	member := hold(room.Ticket(0))
 	w.join(member, home)
@@ -59,7 +76,7 @@ func TestAClosedRoomLeavesNothingBehind(t *testing.T) {
 }
 
 func TestANewTicketRevokesTheLast(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	old := hold(room.Ticket(0))
 	w.join(old, home)
@@ -103,7 +120,7 @@ func TestARoomIgnoresWhatIsOutOfRange(t *testing.T) {
 
 func TestASilentAddressGetsNothingUntilItSpeaks(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := newWire(t, Options{})
+		w := newFakeSocket(t, Options{})
 		room := w.Open()
 		member, attached := hold(room.Ticket(0)), listen(room, 0)
 		replay, _ := w.join(member, home)
@@ -124,7 +141,7 @@ func TestASilentAddressGetsNothingUntilItSpeaks(t *testing.T) {
 
 func TestEachMemberHasOneRateThatOnlyItCanSpend(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		w := newWire(t, Options{Rate: 10})
+		w := newFakeSocket(t, Options{Rate: 10})
 		room := w.Open()
 		ticket := room.Ticket(0)
 		member, forger := hold(ticket), hold(Ticket{ID: ticket.ID})

@@ -8,6 +8,7 @@ import (
 	"net/netip"
 	"time"
 
+	"github.com/tickproof/tickproof/netplay/internal/auth"
 	"github.com/tickproof/tickproof/netplay/internal/datagram"
 )
 
@@ -34,7 +35,7 @@ type pass struct {
 	member int
 	id     uint32
 	sealer *datagram.Sealer
-	window datagram.Window
+	window auth.Window
 
 	address netip.AddrPort // proven, if valid
 	heard   time.Time      // from there
@@ -78,7 +79,7 @@ func (p *pass) handle(data []byte, header datagram.Header, body []byte, from net
 	// In this order a copy from elsewhere cannot use up the original's number,
 	// and only the member can spend its rate.
 	if room.members[p.member].pass != p || !p.expects(header.Kind, body, from) ||
-		!p.sealer.Verify(data) || !p.window.Accept(header.Sequence) {
+		!p.sealer.Verify(data) || p.window.Take(0, header.Sequence) == auth.Replayed {
 		return false
 	}
 	now := time.Now()

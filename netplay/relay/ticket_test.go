@@ -13,7 +13,7 @@ import (
 )
 
 // requireAt checks that member 0's packets go to one address, and nothing to any other.
-func requireAt(t *testing.T, w *wire, room *Room, address netip.AddrPort) {
+func requireAt(t *testing.T, w *fakeSocket, room *Room, address netip.AddrPort) {
 	t.Helper()
 	room.Send(1, 0b1, []byte("where"))
 	require.Equal(t, []string{"where"}, w.take(address, datagram.Deliver))
@@ -21,7 +21,7 @@ func requireAt(t *testing.T, w *wire, room *Room, address netip.AddrPort) {
 }
 
 func TestWhatCrossesTheWireInClearAdmitsNobody(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	ticket := room.Ticket(0)
 	hello, proof := w.join(hold(ticket), home)
@@ -41,7 +41,7 @@ func TestWhatCrossesTheWireInClearAdmitsNobody(t *testing.T) {
 }
 
 func TestAReplayChangesNothing(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	member, heard := hold(room.Ticket(0)), listen(room, 1)
 	hello, proof := w.join(member, home)
@@ -67,7 +67,7 @@ func TestAReplayChangesNothing(t *testing.T) {
 }
 
 func TestACopyThatOutrunsTheOriginalMovesNobody(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	member, heard := hold(room.Ticket(0)), listen(room, 1)
 	w.join(member, home)
@@ -91,7 +91,7 @@ func TestACopyThatOutrunsTheOriginalMovesNobody(t *testing.T) {
 }
 
 func TestAMemberCannotAimTheRelayAtAnAddressWhereItDoesNotHear(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	member := hold(room.Ticket(0))
 	w.handle(member.hello(), home)
@@ -110,7 +110,7 @@ func TestAMemberCannotAimTheRelayAtAnAddressWhereItDoesNotHear(t *testing.T) {
 }
 
 func TestAProofCountsAfterALaterHello(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	member := hold(room.Ticket(0))
 	w.handle(member.hello(), home)
@@ -121,7 +121,7 @@ func TestAProofCountsAfterALaterHello(t *testing.T) {
 }
 
 func TestSTUNIsAnsweredOnlyWhereAMemberIs(t *testing.T) {
-	w := newWire(t, Options{})
+	w := newFakeSocket(t, Options{})
 	room := w.Open()
 	request := stun.MustBuild(stun.TransactionID, stun.BindingRequest)
 	for i, at := range []netip.AddrPort{home, elsewhere} {
@@ -148,7 +148,7 @@ func FuzzHandle(f *testing.F) {
 		f.Add(hold(Ticket{}).seal(kind, everyone, padding))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		w := newWire(t, Options{})
+		w := newFakeSocket(t, Options{})
 		room := w.Open()
 		ticket, heard := room.Ticket(0), listen(room, 1)
 		member := hold(ticket)

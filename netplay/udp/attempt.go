@@ -8,6 +8,7 @@ import (
 	"golang.org/x/time/rate"
 
 	"github.com/tickproof/tickproof/netplay/internal/datagram"
+	"github.com/tickproof/tickproof/netplay/internal/wire"
 )
 
 // answerTimeout covers the other side's pause and its gathering.
@@ -152,8 +153,8 @@ func (l *link) hold(ctx context.Context, agent *ice.Agent, conn *ice.Conn, selec
 	}
 }
 
-// read takes in a member's packets until the agent closes. The limit keeps one
-// member from crowding the others out of the inbox.
+// read takes in a member's packets until the agent closes. One in another's
+// name would take up that member's share of the inbox.
 func (l *link) read(conn *ice.Conn) {
 	buffer := make([]byte, datagram.ReadSize)
 	limit := rate.NewLimiter(datagram.Rate, datagram.Rate)
@@ -162,7 +163,7 @@ func (l *link) read(conn *ice.Conn) {
 		if err != nil {
 			return
 		}
-		if limit.Allow() {
+		if limit.Allow() && !wire.Misnamed(buffer[:n], l.member) {
 			l.mesh.inbox.Put(buffer[:n])
 		}
 	}

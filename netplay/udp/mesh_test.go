@@ -214,3 +214,14 @@ func TestADirectPeerHasARateToo(t *testing.T) {
 		require.Len(t, drain(b), datagram.Rate)
 	})
 }
+
+func TestADirectPeerSendsInNoOthersName(t *testing.T) {
+	onInternet(t, []site{{fullCone, 2}}, func(t *testing.T, n *internet) {
+		a, b := n.pair()
+		n.within(time.Second, a, b, LAN)
+		require.NoError(t, a.Send(0b10, []byte("\x01\x02to")))
+		require.NoError(t, a.Send(0b10, []byte("\x01\x00to")))
+		synctest.Wait()
+		require.Equal(t, []string{"\x01\x00to"}, drain(b))
+	})
+}

@@ -2,6 +2,7 @@ package auth
 
 import (
 	"crypto/ecdh"
+	"math/rand/v2"
 	"slices"
 	"testing"
 
@@ -59,7 +60,23 @@ func TestAWindowTakesEachPacketOnce(t *testing.T) {
 		{1, 70, Newest}, {1, 7, Replayed}, {1, 8, Late}, {1, 4, Replayed}, {0, 900, Replayed},
 		{2, 1, Resumed}, {1, 71, Replayed}, {2, 1<<32 - 1, Newest}, {2, 1, Replayed},
 	} {
-		require.Equal(t, step.want, w.Take(step.epoch, step.sequence), "step %d", i)
+		require.Equal(t, step.want, w.Take(step.epoch, uint64(step.sequence)), "step %d", i)
+	}
+}
+
+func TestAWindowAcceptsEachRecentNumberOnce(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	var window Window
+	seen, newest := map[uint64]bool{}, uint64(1000)
+	require.Equal(t, Resumed, window.Take(0, newest))
+	seen[newest] = true
+	for range 20000 {
+		sequence := newest - 80 + random.Uint64N(84)
+		if random.IntN(200) == 0 {
+			sequence = newest + random.Uint64N(200)
+		}
+		require.Equal(t, !seen[sequence] && sequence+64 > newest, window.Take(0, sequence) != Replayed)
+		seen[sequence], newest = true, max(newest, sequence)
 	}
 }
 

@@ -3,8 +3,9 @@ package auth
 // A Window takes each of a sender's packets once. It remembers the last 64
 // sequence numbers of the newest epoch, and refuses anything older.
 type Window struct {
-	epoch, newest uint32
-	seen          uint64 // bit i is for newest-i
+	epoch  uint32
+	newest uint64
+	seen   uint64 // bit i is for newest-i
 }
 
 // An Age says how a packet stands to those before it.
@@ -19,7 +20,7 @@ const (
 )
 
 // Take notes a packet, and returns its age.
-func (w *Window) Take(epoch, sequence uint32) Age {
+func (w *Window) Take(epoch uint32, sequence uint64) Age {
 	switch {
 	case w.seen == 0 || epoch > w.epoch:
 		*w = Window{epoch, sequence, 1}

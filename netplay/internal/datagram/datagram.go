@@ -1,7 +1,6 @@
 // Package datagram is what a relay and its members say to each other over UDP.
 //
 //   - The format: [Header], [Parse] and [Sealer].
-//   - Refusing replays: [Window].
 //   - Reading and writing without allocation: [Socket].
 package datagram
 
@@ -122,23 +121,4 @@ func (s *Sealer) tag(data []byte) []byte {
 	s.mac.Reset()
 	s.mac.Write(data)
 	return s.mac.Sum(s.sum[:0])[:tagSize]
-}
-
-// A Window accepts each sequence number once, and none that is 64 or more
-// behind the newest.
-type Window struct {
-	newest uint64
-	seen   uint64 // bit i stands for newest-i
-}
-
-// Accept reports whether the number is new, and remembers it.
-func (w *Window) Accept(sequence uint64) bool {
-	if sequence > w.newest {
-		w.seen <<= sequence - w.newest
-		w.newest = sequence
-	}
-	bit := uint64(1) << (w.newest - sequence)
-	fresh := bit&^w.seen != 0
-	w.seen |= bit
-	return fresh
 }

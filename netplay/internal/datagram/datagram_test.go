@@ -3,7 +3,6 @@ package datagram
 import (
 	"bytes"
 	"encoding/hex"
-	"math/rand/v2"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -39,22 +38,6 @@ func TestEveryBitIsSealed(t *testing.T) {
 		changed[bit/8] ^= 1 << (bit % 8)
 		require.False(t, sealer.Verify(changed), "bit %d", bit)
 		require.False(t, sealer.Verify(data[:bit/8]), "cut at %d", bit/8)
-	}
-}
-
-func TestAWindowAcceptsEachRecentNumberOnce(t *testing.T) {
-	random := rand.New(rand.NewPCG(1, 2))
-	var window Window
-	seen, newest := map[uint64]bool{}, uint64(1000)
-	require.True(t, window.Accept(newest))
-	seen[newest] = true
-	for range 20000 {
-		sequence := newest - 80 + random.Uint64N(84)
-		if random.IntN(200) == 0 {
-			sequence = newest + random.Uint64N(200)
-		}
-		require.Equal(t, !seen[sequence] && sequence+64 > newest, window.Accept(sequence))
-		seen[sequence], newest = true, max(newest, sequence)
 	}
 }
 

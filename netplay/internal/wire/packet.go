@@ -94,6 +94,23 @@ func Address(packet []byte) (from int, to uint16, err error) {
 	return int(packet[1]), le.Uint16(packet[2:]), nil
 }
 
+// Nobody is the sender of what is not a packet of this version.
+const Nobody = MaxMembers
+
+// Sender returns the member whom a packet names as its sender, or Nobody.
+func Sender(packet []byte) int {
+	if from, _, err := Address(packet); err == nil {
+		return from
+	}
+	return Nobody
+}
+
+// Misnamed reports whether a packet that came from a member is in another's name.
+func Misnamed(packet []byte, member int) bool {
+	sender := Sender(packet)
+	return sender != member && sender != Nobody
+}
+
 // Append appends all of a packet but its rows, which [Format.AppendRows] may then add.
 func (f *Format) Append(b []byte, p *Packet) []byte {
 	var set byte

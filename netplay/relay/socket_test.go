@@ -21,27 +21,27 @@ var (
 	padding   = make([]byte, datagram.NonceSize)
 )
 
-// A wire stands in for a relay's socket, and keeps what the relay writes.
-type wire struct {
+// A fakeSocket stands in for a relay's socket, and keeps what the relay writes.
+type fakeSocket struct {
 	datagram.Socket
 	*Relay
 	t    testing.TB
 	sent map[netip.AddrPort][][]byte
 }
 
-func newWire(t testing.TB, options Options) *wire {
-	w := &wire{Relay: New(options), t: t, sent: map[netip.AddrPort][][]byte{}}
+func newFakeSocket(t testing.TB, options Options) *fakeSocket {
+	w := &fakeSocket{Relay: New(options), t: t, sent: map[netip.AddrPort][][]byte{}}
 	w.socket.Store(new(datagram.Socket(w)))
 	return w
 }
 
-func (w *wire) WriteToUDPAddrPort(data []byte, to netip.AddrPort) (int, error) {
+func (w *fakeSocket) WriteToUDPAddrPort(data []byte, to netip.AddrPort) (int, error) {
 	w.sent[to] = append(w.sent[to], bytes.Clone(data))
 	return len(data), nil
 }
 
 // take returns the bodies of what has gone to an address, which must all be of one kind.
-func (w *wire) take(at netip.AddrPort, kind datagram.Kind) (bodies []string) {
+func (w *fakeSocket) take(at netip.AddrPort, kind datagram.Kind) (bodies []string) {
 	w.t.Helper()
 	for _, data := range w.sent[at] {
 		header, body, ok := datagram.Parse(data)
@@ -54,7 +54,7 @@ func (w *wire) take(at netip.AddrPort, kind datagram.Kind) (bodies []string) {
 }
 
 // join proves a holder's address, and returns the datagrams that did it.
-func (w *wire) join(h *holder, at netip.AddrPort) (hello, proof []byte) {
+func (w *fakeSocket) join(h *holder, at netip.AddrPort) (hello, proof []byte) {
 	w.t.Helper()
 	hello = h.hello()
 	require.True(w.t, w.handle(hello, at))
