@@ -14,7 +14,6 @@ import (
 	"encoding/json"
 	"os"
 
-	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
 	"github.com/tickproof/tickproof/sim"
 )
