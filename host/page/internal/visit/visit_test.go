@@ -28,6 +28,8 @@ func variant(change func(*game)) *game {
 // A recital is a host that says its lines, whatever it is told.
 type recital chan protocol.Message
 
+func (r recital) connect(context.Context, string) (client.Socket, error) { return r, nil }
+
 func (r recital) Read(ctx context.Context) ([]byte, bool, error) {
 	select {
 	case line := <-r:
@@ -48,11 +50,11 @@ func enter(t *testing.T, g *game, answer protocol.Message) (v *Visit, scene []by
 	lines <- answer
 	v = Begin(t.Context(), client.Options{
 		Link: "http://127.0.0.1/play/#room.ticket", Games: []world.Definition{g},
-		Connect: func(context.Context, string) (client.Socket, error) {
+		Connect: func(ctx context.Context, url string) (client.Socket, error) {
 			if answer == nil {
 				return nil, errors.New("refused")
 			}
-			return lines, nil
+			return lines.connect(ctx, url)
 		},
 	}, func(bool) string { return "{}" })
 	require.Eventually(t, func() bool {

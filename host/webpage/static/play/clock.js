@@ -5,7 +5,10 @@ const patience = 40;
 
 const script = "play/metronome.js";
 
-/** @param {(draw: boolean) => void} beat is called about 60 times a second, or on each animation frame */
+/**
+ * @param {(draw: boolean) => void} beat is called on each animation frame, or else about 60 times a second
+ * @returns {() => void} lets a hidden tab rest, once there is nothing left to play
+ */
 export function keepTime(beat) {
   let lastFrame = 0;
   requestAnimationFrame(function frame() {
@@ -15,7 +18,9 @@ export function keepTime(beat) {
   });
 
   const policy = Reflect.get(globalThis, "trustedTypes")?.createPolicy("metronome", { createScriptURL: () => script });
-  new Worker(policy?.createScriptURL(script) ?? script).onmessage = () => {
+  const metronome = new Worker(policy?.createScriptURL(script) ?? script);
+  metronome.onmessage = () => {
     if (performance.now() - lastFrame > patience) beat(false);
   };
+  return () => metronome.terminate();
 }

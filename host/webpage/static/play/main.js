@@ -29,6 +29,7 @@ let vault;
 /** @type {Report} */
 let report;
 let stopped = false;
+let rest = () => {};
 
 addEventListener("hashchange", () => location.reload());
 start().catch((error) => stop({ kind: error.kind ?? "other", text: error.message }));
@@ -60,7 +61,7 @@ async function start() {
   });
   if ("error" in joined) throw new Error(joined.error);
   desk.key = joined.key;
-  keepTime((draw) => {
+  rest = keepTime((draw) => {
     if (!stopped) joined.beat(draw);
     if (draw) stage.frame(0);
   });
@@ -76,7 +77,9 @@ function hear(next) {
   report = next;
   const seatless = report.game ? first && report.seat < 0 : ["link", "taken"].includes(report.problem?.kind ?? "");
   if (seatless) vault.release(room, ticket);
+  if (report.problem || report.phase === "ended") rest();
   if (report.problem && report.rounds.length === 0) return stop(report.problem);
+  if (report.phase === "ended" && !report.game) return stop({ kind: "link", text: "" });
   showPulse(...pulse(report));
   if (!report.game) return;
 

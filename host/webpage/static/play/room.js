@@ -88,7 +88,7 @@ function rounds(report) {
         "div",
         null,
         h("b", null, `Round ${number}`),
-        round.over && h("div.note", null, `${verdict(report, round.winner)} in ${count(round.ticks, "tick")}`),
+        round.over && h("div.note", null, verdict(report, round.winner)),
         round.problem && h("div.note", null, round.problem),
       ),
       progress(round, report),
