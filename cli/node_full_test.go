@@ -38,6 +38,8 @@ func TestOnADevnet(t *testing.T) {
 	t.Run("twenty at once", func(t *testing.T) { twentyAtOnce(t, node, path) })
 	t.Run("own account", func(t *testing.T) { ownAccount(t, node, path) })
 	t.Run("new game", func(t *testing.T) { newGameOnNode(t, node) })
+	t.Run("both ways", func(t *testing.T) { bothWays(t, node, path) })
+	t.Run("new game on chain", func(t *testing.T) { newGameOnChain(t, node) })
 	t.Run("scripts", func(t *testing.T) { scriptsOnNode(t, node) })
 }
 
