@@ -32,10 +32,32 @@ func (k *Keys) Prove(ctx context.Context, transcript *sim.Transcript, progress P
 	if err != nil {
 		return nil, err
 	}
-	return &Proof{
-		Game: c.name, Bits: c.bits, Circuit: c.hash, Key: k.verifying.Hash(),
-		Setup: r.setup, Players: r.players, Seed: transcript.Seed, Outcome: r.outcome, Chunks: chunks,
-	}, nil
+	proof := c.outline(r)
+	proof.Key, proof.Chunks = k.verifying.Hash(), chunks
+	return proof, nil
+}
+
+// outline returns a round's proof with no key and no chunks.
+func (c *Circuit) outline(r *round) *Proof {
+	return &Proof{Game: c.name, Bits: c.bits, Circuit: c.hash, Setup: r.setup, Players: r.players, Seed: r.transcript.Seed, Outcome: r.outcome}
+}
+
+// chunkTicks returns the most ticks that the options allow in a chunk.
+func (c *Circuit) chunkTicks(options []ProveOption) int {
+	settings := proveOptions{c.Ticks()}
+	for _, option := range options {
+		option(&settings)
+	}
+	return settings.maxTicks
+}
+
+// cutForProof refuses a round that no proof can hold.
+func (c *Circuit) cutForProof(ctx context.Context, r *round, options []ProveOption) ([]piece, error) {
+	pieces, err := c.cut(ctx, r, c.chunkTicks(options))
+	if len(pieces) > MaxProofChunks {
+		return nil, fmt.Errorf("the round needs %d chunks, and a proof holds %d at most; use larger chunks", len(pieces), MaxProofChunks)
+	}
+	return pieces, err
 }
 
 // ProveChunks proves a round as far as its transcript goes, whether or not it is over.
@@ -48,16 +70,9 @@ func (k *Keys) ProveChunks(ctx context.Context, transcript *sim.Transcript, prog
 }
 
 func (k *Keys) prove(ctx context.Context, r *round, progress Progress, options []ProveOption) ([]ChunkProof, error) {
-	settings := proveOptions{k.circuit.Ticks()}
-	for _, option := range options {
-		option(&settings)
-	}
-	pieces, err := k.circuit.cut(ctx, r, settings.maxTicks)
+	pieces, err := k.circuit.cutForProof(ctx, r, options)
 	if err != nil {
 		return nil, err
-	}
-	if len(pieces) > MaxProofChunks {
-		return nil, fmt.Errorf("the round needs %d chunks, and a proof holds %d at most; use larger chunks", len(pieces), MaxProofChunks)
 	}
 	progress.report("proving", 0, len(r.inputs))
 	var chunks []ChunkProof

@@ -72,31 +72,41 @@ func (c *Circuit) cut(ctx context.Context, r *round, most int) ([]piece, error) 
 	if err != nil {
 		return nil, err
 	}
-	layout := digest.LayInputs(c.chunk.Game)
 	at := chunk.Boundary{Values: machine.Values(), Random: r.transcript.Seed}
 	var pieces []piece
 	for rest := r.inputs; len(rest) > 0; {
 		if err := ctx.Err(); err != nil {
 			return nil, err
 		}
-		ticks, rows, err := c.chunk.Fit(at, rest[:min(most, len(rest))])
-		if err != nil {
+		p, err := c.cutOne(machine, at, rest[:min(most, len(rest))])
+		if errors.Is(err, chunk.ErrDisagrees) {
+			return nil, c.explain(r)
+		} else if err != nil {
 			return nil, err
 		}
-		if ticks == 0 { // the circuit finds the round over, and the native tick does not
-			return nil, c.explain(r)
-		}
-		p := piece{from: at, inputs: rest[:ticks], rows: rows}
-		for _, inputs := range p.inputs {
-			machine.Step(inputs)
-			at.Log.Append(layout, inputs)
-		}
-		at.Values = machine.Values()
-		at.Random = randomStream(c.chunk.Game, at.Values, at.Random)
-		p.to = at
-		pieces, rest = append(pieces, p), rest[ticks:]
+		pieces, at, rest = append(pieces, p), p.to, rest[len(p.inputs):]
 	}
 	return pieces, nil
+}
+
+// cutOne takes as many of the ticks as fit in a chunk, and steps the machine through them.
+func (c *Circuit) cutOne(machine world.Machine, at chunk.Boundary, inputs [][]int64) (piece, error) {
+	ticks, rows, err := c.chunk.Fit(at, inputs)
+	if err != nil {
+		return piece{}, err
+	}
+	if ticks == 0 {
+		return piece{}, fmt.Errorf("tick %d: the circuit finds the round over: %w", at.Log.Ticks, chunk.ErrDisagrees)
+	}
+	layout := digest.LayInputs(c.chunk.Game)
+	p := piece{from: at, to: at, inputs: inputs[:ticks], rows: rows}
+	for _, row := range p.inputs {
+		machine.Step(row)
+		p.to.Log.Append(layout, row)
+	}
+	p.to.Values = machine.Values()
+	p.to.Random = randomStream(c.chunk.Game, p.to.Values, at.Random)
+	return p, nil
 }
 
 // solve returns a chunk's wires, once it has checked that they lead where the native tick does.

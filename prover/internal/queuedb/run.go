@@ -1,0 +1,181 @@
+package queuedb
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"log/slog"
+	"sync"
+	"time"
+
+	"github.com/riverqueue/river"
+	"github.com/riverqueue/river/rivertype"
+)
+
+const (
+	maxBeat     = time.Second
+	stopTimeout = 15 * time.Second
+	never       = 100 * 365 * 24 * time.Hour
+)
+
+type client interface {
+	Start(context.Context) error
+	StopAndCancel(context.Context) error
+}
+
+// A Work does one job. It returns what a River worker would.
+type Work func(context.Context, *rivertype.JobRow) error
+
+// A Shift is what one process does on one of River's queues.
+type Shift struct {
+	Queue string
+	Kinds map[string]Work // it takes no others
+	Jobs  int             // at once
+	Poll  time.Duration   // between looks for jobs of which it has not been told
+	Lead  bool            // whether it may run River's upkeep, which brings back jobs that sleep for long
+	Lease time.Duration   // after which a silent process loses its jobs
+	Log   *slog.Logger
+}
+
+// Run works jobs until the context ends, and then hands back those that are under way.
+// It outlasts an outage, and fails only if a newer release takes the database.
+func (db *DB) Run(ctx context.Context, s Shift) error {
+	workers := river.NewWorkers()
+	for kind, work := range s.Kinds {
+		river.AddWorkerArgs(workers, Args{kind}, &worker{db: db, shift: s, work: work})
+	}
+	c, err := db.newClient(&river.Config{
+		Schema: db.schema, Workers: workers, Queues: map[string]river.QueueConfig{s.Queue: {MaxWorkers: s.Jobs}},
+		FetchOnlyKnownKinds: true, FetchCooldown: river.FetchCooldownMin, FetchPollInterval: max(s.Poll, river.FetchCooldownMin),
+		LeaderElectionDisabled: !s.Lead, Logger: slog.New(warnings{s.Log.Handler()}),
+		// River cannot tell a slow worker from a dead one, so leases do that. A job is deleted with its round.
+		JobTimeout: -1, RescueStuckJobsAfter: never,
+		CompletedJobRetentionPeriod: -1, CancelledJobRetentionPeriod: -1, DiscardedJobRetentionPeriod: -1,
+	})
+	if err != nil {
+		return err
+	}
+	started := false
+	var quiet time.Time // until then, others may still be reconnecting
+	err = Every(ctx, s.beat(), s.Log, func() (err error) {
+		if _, err = db.version(ctx); err == nil && time.Now().After(quiet) {
+			err = db.rescue(ctx, s)
+		}
+		if err == nil && !started {
+			err = c.Start(context.WithoutCancel(ctx))
+			started = err == nil
+		}
+		if err != nil {
+			quiet = time.Now().Add(s.Lease)
+		}
+		return err
+	})
+	if started {
+		stopping, cancel := context.WithTimeout(context.WithoutCancel(ctx), stopTimeout)
+		defer cancel()
+		if c.StopAndCancel(stopping) != nil {
+			s.Log.Warn("some jobs could not be handed back, and will be taken up when their leases end")
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %w", db.Name, err)
+	}
+	return nil
+}
+
+func (s Shift) beat() time.Duration { return min(s.Lease/5, maxBeat) }
+
+// Every repeats a chore until the context ends, or the chore returns [ErrNewer].
+// It logs the first of a run of other errors.
+func Every(ctx context.Context, period time.Duration, log *slog.Logger, chore func() error) error {
+	for failing := false; ctx.Err() == nil; {
+		err := chore()
+		if errors.Is(err, ErrNewer) {
+			return err
+		}
+		if err != nil && !failing && ctx.Err() == nil {
+			log.Warn("the queue is held up, and keeps trying", "error", err)
+		}
+		failing = err != nil
+		select {
+		case <-time.After(period):
+		case <-ctx.Done():
+		}
+	}
+	return nil
+}
+
+// rescue takes back the jobs whose leases have ended. It costs a job an attempt, in case the job
+// is what kills its workers, unless it has only one.
+func (db *DB) rescue(ctx context.Context, s Shift) error {
+	const lapsed = "SELECT id FROM river_job WHERE state = 'running' AND queue = $1 AND {ms attempted_at} < {clock} - $2"
+	ids, err := db.Conn(ctx).IDs(lapsed, s.Queue, s.Lease.Milliseconds())
+	if err != nil {
+		return err
+	}
+	for _, id := range ids {
+		err := db.Write(ctx, func(tx Tx) error {
+			var attempts int
+			found, err := tx.Get("SELECT max_attempts FROM river_job WHERE id = $3 AND id IN ("+lapsed+") {lock}",
+				[]any{s.Queue, s.Lease.Milliseconds(), id}, &attempts)
+			if !found {
+				return err
+			}
+			s.Log.Warn("a job is taken back from a process that has gone silent", "job", id)
+			if attempts == 1 {
+				return tx.release(id)
+			}
+			return tx.Fail(id, fmt.Sprintf("its worker was silent for %v: it was killed, ran out of memory or lost the database", s.Lease))
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+type worker struct {
+	river.WorkerDefaults[Args]
+	db    *DB
+	shift Shift
+	work  Work
+}
+
+// NextRetry is soon, since a deadline is running.
+func (w *worker) NextRetry(job *river.Job[Args]) time.Time {
+	return time.Now().Add(time.Duration(job.Attempt) * w.shift.beat())
+}
+
+// Work renews the job's lease for as long as it takes, and stops it if it is no longer wanted.
+// One that was only taken back goes on, as it may yet finish first.
+func (w *worker) Work(ctx context.Context, job *river.Job[Args]) error {
+	var renewing sync.WaitGroup
+	defer renewing.Wait()
+	working, stop := context.WithCancel(ctx)
+	defer stop()
+	renewing.Go(func() {
+		for beats := time.Tick(w.shift.beat()); ; {
+			select {
+			case <-working.Done():
+				return
+			case <-beats:
+			}
+			wanted, err := w.db.Conn(working).IDs("UPDATE river_job SET attempted_at = {now} WHERE id = $1 AND finalized_at IS NULL RETURNING id", job.ID)
+			if err == nil && len(wanted) == 0 {
+				stop()
+			}
+		}
+	})
+	err := w.work(working, job.JobRow)
+	if err != nil && working.Err() != nil {
+		return river.JobSnooze(0)
+	}
+	return err
+}
+
+// warnings keeps River's account of its own running out of the log.
+type warnings struct{ slog.Handler }
+
+func (w warnings) Enabled(ctx context.Context, level slog.Level) bool {
+	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
+}
