@@ -45,7 +45,8 @@ func (c *Client) begin(m protocol.Begin) error {
 	if err := c.sendSignature(n); err != nil {
 		return err
 	}
-	members := c.members(m)
+	config := c.welcome.Settings.Session(c.chain, c.offer.Terms, *c.roster, m)
+	members := config.Members
 	if self >= len(members) || members[self].Key != c.netplayKey.Public() { // a spectator who came too late for it
 		return nil
 	}
@@ -53,25 +54,7 @@ func (c *Client) begin(m protocol.Begin) error {
 		n == p.round && (p.finished || slices.Equal(members, p.members) && !errors.Is(p.err, netplay.ErrAbandoned))) {
 		return nil
 	}
-	return c.start(n, members)
-}
-
-func (c *Client) members(m protocol.Begin) (members []netplay.Member) {
-	add := func(role netplay.Role, key terms.Hash) {
-		members = append(members, netplay.Member{Role: role, Key: netplay.PublicKey(key)})
-	}
-	for _, seat := range c.roster.Seats {
-		add(netplay.Player, seat.Netplay.Key)
-	}
-	if c.offer.Terms.Referee.IsZero() {
-		add(netplay.Spectator, c.roster.Host.Key)
-	} else {
-		add(netplay.Referee, c.roster.Host.Key)
-	}
-	for _, key := range m.Spectators {
-		add(netplay.Spectator, key)
-	}
-	return members
+	return c.start(n, config)
 }
 
 // resumption returns the epoch of this member's last session, its round and what it played there.
@@ -87,20 +70,16 @@ func (c *Client) resumption() (last journal, err error) {
 	return last, err
 }
 
-func (c *Client) start(n int, members []netplay.Member) error {
+func (c *Client) start(n int, config netplay.Config) error {
 	last, err := c.resumption()
 	if err != nil || n < last.round {
 		return err
 	}
-	settings := c.welcome.Settings
-	config := netplay.Config{
-		ID: protocol.SessionID(c.chain, c.match, n), Members: members, Self: c.welcome.Member, Key: c.netplayKey, Epoch: last.epoch + 1,
-		Lockstep: settings.Lockstep, Delay: settings.Delay, Rate: settings.Rate, Timeout: time.Duration(settings.TimeoutMS) * time.Millisecond,
-	}
+	config.Self, config.Key, config.Epoch = c.welcome.Member, c.netplayKey, last.epoch+1
 	if n == last.round {
 		config.Played = last.played
 	}
-	machine, err := c.game.Boot(c.offer.Setups[n], settings.Seats, terms.Seed(c.rounds[n].secrets))
+	machine, err := c.game.Boot(c.offer.Setups[n], c.welcome.Settings.Seats, terms.Seed(c.rounds[n].secrets))
 	if err != nil {
 		return err
 	}
@@ -108,7 +87,7 @@ func (c *Client) start(n int, members []netplay.Member) error {
 	if err != nil {
 		return err
 	}
-	p := &play{round: n, epoch: config.Epoch, members: members, given: len(config.Played)}
+	p := &play{round: n, epoch: config.Epoch, members: config.Members, given: len(config.Played)}
 	if p.session, err = netplay.New(game, config, &c.route); err != nil {
 		return fmt.Errorf("round %d: %w", n, err)
 	}

@@ -77,8 +77,3 @@ func (m Roster) Check(chain terms.Felt, t terms.Terms) error {
 	}
 	return nil
 }
-
-// SessionID names one round of one match to netplay, so that its packets count in no other.
-func SessionID(chain terms.Felt, match terms.MatchID, round int) [32]byte {
-	return sha256.Sum256(fmt.Appendf(nil, "tickproof.session %v %v %v %d", chain, match.Game, match.Instance, round))
-}

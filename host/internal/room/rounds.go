@@ -3,7 +3,6 @@ package room
 import (
 	"cmp"
 	"fmt"
-
 	"slices"
 
 	"github.com/tickproof/tickproof/deploy"

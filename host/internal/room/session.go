@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/host/internal/guard"
-	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/netplay/relay"
 	"github.com/tickproof/tickproof/terms"
@@ -44,24 +43,8 @@ func (t *tap) Send(to netplay.Set, packet []byte) error {
 func (r *Room) play(n *round) {
 	r.leave()
 	settings := r.record.Settings
-	config := netplay.Config{
-		ID: protocol.SessionID(r.chain, n.Match, n.Round), Self: r.self(), Key: r.netplayKey(),
-		Lockstep: settings.Lockstep, Delay: settings.Delay, Rate: settings.Rate, Timeout: time.Duration(settings.TimeoutMS) * time.Millisecond,
-	}
-	add := func(role netplay.Role, key terms.Hash) {
-		config.Members = append(config.Members, netplay.Member{Role: role, Key: netplay.PublicKey(key)})
-	}
-	for _, accept := range r.roster().Seats {
-		add(netplay.Player, accept.Netplay.Key)
-	}
-	if r.record.Referee.IsZero() {
-		add(netplay.Spectator, r.record.Host.Key)
-	} else {
-		add(netplay.Referee, r.record.Host.Key)
-	}
-	for _, key := range n.begin.Spectators {
-		add(netplay.Spectator, key)
-	}
+	config := settings.Session(r.chain, *r.record.Terms, r.roster(), *n.begin)
+	config.Self, config.Key = r.self(), r.netplayKey()
 
 	transport := &tap{room: r.relay, self: r.self()}
 	detach := r.relay.Attach(r.self(), func(packet []byte) { transport.Put(packet) })
