@@ -189,3 +189,18 @@ func TestARefereeWhoSignsOtherInputsIsReported(t *testing.T) {
 	assert.False(t, r.Seen)
 	s.play(1, 1) // to walk away would be to forfeit
 }
+
+func TestSignaturesOfOtherInputsDoNotReplaceThoseThatSettle(t *testing.T) {
+	s := newStage(t)
+	s.open()
+	s.win(0)
+	s.quiet()
+	kept := s.shelf.files["round-0.signature-1.json"]
+	require.NotEmpty(t, kept)
+
+	s.others = nil
+	s.open()
+	s.say(s.signed(0, terms.Hash{1}, s.rival))
+	expect[protocol.Signature](s)
+	assert.Equal(t, string(kept), string(s.shelf.files["round-0.signature-1.json"]))
+}

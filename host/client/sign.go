@@ -137,7 +137,7 @@ func (c *Client) signed(r *round, m protocol.Signed) error {
 	return c.sendSignature(n)
 }
 
-// take checks and keeps one signature, unless it is known already.
+// take checks one signature, and keeps it unless it is known already or is of other inputs than were played here.
 func (c *Client) take(r *round, s terms.SignedTranscript, by matchfile.Signer, key terms.PublicKey, signature terms.Signature) error {
 	file := matchfile.Signature{Match: c.match, Round: s.Round, Seed: s.Seed(), Transcript: s.Transcript, Signature: signature}
 	if r.signatures[by] == file {
@@ -145,6 +145,9 @@ func (c *Client) take(r *round, s terms.SignedTranscript, by matchfile.Signer, k
 	}
 	if key.IsZero() || !key.Verify(s.Message(c.chain), signature) {
 		return dishonest("round %d, %v: %w", s.Round, by, terms.ErrBadSignature)
+	}
+	if r.own != nil && r.own.hash != s.Transcript {
+		return nil // it would replace one that fits the folder's transcript
 	}
 	return c.keepSignature(r, by, file)
 }
