@@ -107,6 +107,7 @@ func TestABadSpecIsRefused(t *testing.T) {
 		`{"colour": "red"}`:              "body.colour",
 		`{"keys": ["me", "you"]}`:        "hex digits",
 
+		`{"timeout": 60, "deadlines": {"play": 60}}`:                       "a loser could stay away until the match is abandoned",
 		`{"setups": [{}, {}], "rounds": 3}`:                                "there are 2 for 3 rounds",
 		`{"keys": [` + key + `,` + key + `]}`:                              "seat 1 has the key of seat 0",
 		`{"players": 2, "keys": ["0x0", "0x0", "0x0"]}`:                    "the number of keys",
@@ -138,6 +139,7 @@ func TestBadOptionsAreRefused(t *testing.T) {
 		"at least 16":                 func(o *host.Options) { o.Token = "short" },
 		"where players reach it":      func(o *host.Options) { o.URL = "localhost:8080" },
 		"negative":                    func(o *host.Options) { o.Limits.Rooms = -1 },
+		"give 4 at most":              func(o *host.Options) { o.STUN = slices.Repeat([]string{"127.0.0.1:3478"}, 5) },
 		"needs a Circuit and Keys":    func(o *host.Options) { o.Games = []host.Game{{}} },
 		"given it twice":              func(o *host.Options) { o.Games = slices.Repeat(o.Games, 2) },
 		"the ledger has no such game": func(o *host.Options) { o.Games[0].Address = terms.NewFelt(1) },

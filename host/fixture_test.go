@@ -226,7 +226,8 @@ var errDown = errors.New("the node does not answer")
 // A wire counts what a host sends to a ledger, and lets a test stand in between.
 type wire struct {
 	deploy.Ledger
-	down atomic.Bool
+	down  atomic.Bool
+	looks atomic.Int64 // at its clock
 
 	mu     sync.Mutex
 	sent   map[string]int
@@ -270,7 +271,7 @@ func (w *wire) carry(message string, send func() error) error {
 }
 
 func (w *wire) Now(ctx context.Context) (int64, error) {
-	if w.down.Load() {
+	if w.looks.Add(1); w.down.Load() {
 		return 0, errDown
 	}
 	return w.Ledger.Now(ctx)

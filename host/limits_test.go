@@ -245,14 +245,14 @@ func TestTermsThatNobodyAcceptsExpire(t *testing.T) {
 	f.Zero(f.wire.count("open"))
 }
 
-func TestVisitorsAreLimited(t *testing.T) {
+func TestIdleVisitorsAreLimitedAndKeepNoPlayerOut(t *testing.T) {
 	f := newFixture(t, limits(func(l *host.Limits) { l.Visitors = 2 }))
 	room := f.create(host.RoomSpec{})
-	for range 2 {
-		next[protocol.Challenge](f.dial(room.Spectate))
-	}
-	f.True(f.dial(room.Spectate).refused().Retry)
-	f.enter(f.create(host.RoomSpec{}).Spectate)
+	oldest := f.dial(room.Spectate)
+	next[protocol.Challenge](oldest)
+	next[protocol.Challenge](f.dial(room.Spectate))
+	f.enter(room.Seats[0].Link)
+	f.Equal(protocol.Refused{Reason: "too many are coming into the room at once", Retry: true}, oldest.refused())
 
 	f.options.Limits.Hello = time.Millisecond
 	f.restart()
@@ -324,16 +324,37 @@ func TestPacketsAreLimitedInRate(t *testing.T) {
 	}
 }
 
+func TestASpectatorCannotFloodAPlayer(t *testing.T) {
+	f := newFixture(t, withRelay)
+	room := f.create(host.RoomSpec{})
+	f.enter(room.Seats[0].Link)
+	spectator := f.dial(room.Spectate).hello(func(h *protocol.Hello) { h.UDP = true })
+	welcome := next[protocol.Welcome](spectator)
+	const sent = 500 // within the rate of packets
+	frame := protocol.AppendPacket(nil, netplay.Set(0).With(0), bytes.Repeat([]byte{byte(welcome.Member)}, netplay.MaxPacket))
+	for range sent {
+		f.NoError(spectator.ws.Write(f.Context(), websocket.MessageBinary, frame))
+	}
+	spectator.say(protocol.Secret{})
+	spectator.refused() // so all have been read
+
+	f.Positive(f.host().RelayStats().Delivered)
+	f.Less(f.host().RelayStats().Delivered, int64(sent/2))
+	f.Nil(welcome.UDP, "a ticket to the relay would take it around the limit")
+}
+
 func TestAMemberWhoReadsNothingHoldsUpNobody(t *testing.T) {
 	f := newFixture(t, limits(func(l *host.Limits) { l.Packets = 1 << 20 }))
 	room := f.create(host.RoomSpec{Rounds: 1})
 	f.enter(room.Spectate)
-	sender := f.enter(room.Spectate)
+	sender := f.enter(room.Seats[0].Link)
 	frame := protocol.AppendPacket(nil, netplay.Set(0).With(3), make([]byte, netplay.MaxPacket))
 	for range 10_000 { // more than the system buffers
 		f.NoError(sender.ws.Write(f.Context(), websocket.MessageBinary, frame))
 	}
-	f.pair(room)
+	f.player(room.Seats[0].Link, func(p *player) { p.options.Key = sender.key })
+	f.Equal(protocol.Replaced, sender.refused().Code)
+	f.player(room.Seats[1].Link, winning)
 	_, match := f.end(room.ID)
 	f.Len(match.Rounds, 1)
 }

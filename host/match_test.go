@@ -285,18 +285,46 @@ func TestTermsThatAPlayerRefusesCostNothing(t *testing.T) {
 	f.Zero(f.wire.count("open"))
 }
 
-func TestAnAccountThatDoesNotVouchEndsTheRoom(t *testing.T) {
-	f := newFixture(t)
-	room := f.create(host.RoomSpec{})
-	other, _ := f.pair(room, func(p *player) {
-		p.options.Account = terms.NewPrivateKey().Public().Felt
+// unvouched has play stop with seat 0 taken on the ledger, as seat 1 gives a false voucher of an account.
+func (f *fixture) unvouched(account terms.PrivateKey) (room host.Room, joined, refused *player) {
+	room = f.create(host.RoomSpec{})
+	joined, refused = f.pair(room, func(p *player) {
+		p.options.Account = account.Public().Felt
 		p.options.Vouch = func(context.Context, terms.Message) ([]terms.Felt, error) { return make([]terms.Felt, 2), nil }
 	})
-	f.Contains(other.ending().Reason, "the account of player 1 has not vouched")
+	return f.reach(room.ID, host.Settling), joined, refused
+}
+
+func TestAnAccountThatDoesNotVouchEndsTheRoom(t *testing.T) {
+	f := newFixture(t)
+	room, other, _ := f.unvouched(terms.NewPrivateKey())
 	f.pass(10 * time.Minute)
+	f.Contains(other.ending().Reason, "the account of player 1 has not vouched")
 	_, match := f.end(room.ID)
 	f.Equal(deploy.Abandoned, match.Status)
 	f.Equal(2, f.wire.count("join"))
+}
+
+func TestAPlayerWhoStartsAStoppedMatchOnTheLedgerWinsNoForfeit(t *testing.T) {
+	f := newFixture(t)
+	account, chain := terms.NewPrivateKey(), f.ledger.Chain()
+	room, honest, sly := f.unvouched(account)
+	looks := f.wire.looks.Load()
+	f.until("the host has looked at the stopped match", func() bool { return f.wire.looks.Load() > looks+1 })
+
+	key, agreed := sly.options.Key, f.match(room).Terms
+	join, err := key.Join(chain, agreed)
+	f.NoError(err)
+	voucher := account.Sign(terms.VouchMessage(chain, room.Match, key.Public()))
+	join.Voucher = []terms.Felt{voucher.R, voucher.S}
+	f.NoError(f.ledger.Join(f.Context(), join))
+	ask, err := key.Ask(chain, agreed, 0)
+	f.NoError(err)
+	f.NoError(f.ledger.Ask(f.Context(), ask))
+
+	f.Equal(protocol.Closed, honest.ending().Status)
+	f.NotEmpty(heard[protocol.Call](honest), "it was sent away with its secret")
+	f.until("the secret is given", func() bool { return f.match(room).Owing() == nil })
 }
 
 func TestAClosedRoomStillSettlesWhatWasSigned(t *testing.T) {

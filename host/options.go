@@ -76,7 +76,7 @@ type Options struct {
 type Limits struct {
 	Rooms       int // that have not ended: 256
 	Connections int // that [Host.Serve] holds at once: 4,096
-	Visitors    int // sockets to one room that have yet to show a ticket: 32
+	Visitors    int // sockets to one room that have yet to show a ticket, of which the oldest makes way: 32
 	Messages    int // lobby messages a second from one member, and four times as many at once: 20
 	Packets     int // game packets a second from one member, and as many at once: 600
 

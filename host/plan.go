@@ -57,6 +57,10 @@ func (h *Host) plan(spec RoomSpec) (game room.Game, plan room.Plan, err error) {
 	if spec.Referee != nil && *spec.Referee && plan.Referee.IsZero() {
 		return game, plan, errors.New("referee: the host has no referee's key")
 	}
+	if !plan.Referee.IsZero() && int64(2*timeout) > plan.Periods.Play {
+		return game, plan, fmt.Errorf("timeout: with %d seconds, a loser could stay away until the match is abandoned; give at most half of deadlines: play, which is %d",
+			timeout, plan.Periods.Play)
+	}
 	if plan.Seats, err = seats(players, spec.Keys, game, plan.Referee); err != nil {
 		return game, plan, err
 	}

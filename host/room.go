@@ -29,7 +29,7 @@ type RoomSpec struct {
 	Lockstep bool  `json:"lockstep,omitempty" doc:"Wait for every input, and never roll back."`
 	Delay    int   `json:"delay,omitempty" doc:"The ticks by which each player's input is delayed."`
 	Rate     int   `json:"rate,omitempty" doc:"Ticks a second. By default, the game's own."`
-	Timeout  int   `json:"timeout,omitempty" doc:"The seconds within which a player who drops may come back: 15 by default."`
+	Timeout  int   `json:"timeout,omitempty" doc:"The seconds within which a player who drops may come back: 15 by default. With a referee, at most half of the play deadline."`
 
 	Deadlines Deadlines `json:"deadlines,omitzero" required:"false"`
 }

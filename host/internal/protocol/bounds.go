@@ -20,7 +20,7 @@ const (
 	MaxRate      = 1000      // ticks a second
 	MaxTimeoutMS = 3_600_000 // an hour
 	MaxSignal    = 8 << 10   // bytes
-	MaxSTUN      = 8         // servers
+	MaxSTUN      = 4         // servers; a mesh takes no more
 
 	maxVoucher = 64 // felts
 	maxName    = 256

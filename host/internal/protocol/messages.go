@@ -31,7 +31,7 @@ type Welcome struct {
 	Game        string   `json:"game"`
 	Fingerprint string   `json:"fingerprint"` // of the game's description
 	Settings    Settings `json:"settings"`
-	UDP         *UDP     `json:"udp,omitempty"` // if the member asked, and the host has a relay
+	UDP         *UDP     `json:"udp,omitempty"` // if a player asked, and the host has a relay
 }
 
 // Settings are what every session of a room is given alike.

@@ -166,7 +166,8 @@ func (r *Room) whileOpen(ctx context.Context, match deploy.Match, now int64) (er
 		}
 		return func(ctx context.Context) error { return ledger.Abandon(ctx, id) }, 0
 	case r.record.Stopped != "" && (match.Status == deploy.Playing || !r.record.Started):
-		if r.last == nil && (n == nil || n.hopeless || !n.finished && (n.complete() || n.stalled)) {
+		// Whoever has yet to join could still start the match and ask, so the others stay to give their secrets.
+		if r.last == nil && match.Status == deploy.Playing && (n == nil || n.hopeless || !n.finished && (n.complete() || n.stalled)) {
 			r.dismiss(r.closed()) // nothing more is wanted of them, and the deadline may be far off
 		}
 	case match.Status == deploy.Joining:

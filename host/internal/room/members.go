@@ -9,6 +9,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/time/rate"
+
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/socket"
 	"github.com/tickproof/tickproof/netplay"
@@ -16,6 +18,10 @@ import (
 )
 
 const stopping = "the host is stopping"
+
+// spectatorBytes is what a spectator may send in a second. It only acknowledges, and one link takes
+// every place, so at a player's rate its holder could choke a player's line and have it dropped.
+const spectatorBytes = 8 << 10
 
 // A member is a seat, or a spectator's place. Its keys stay when it leaves.
 type member struct {
@@ -36,9 +42,15 @@ func (r refusal) Error() string { return r.Reason }
 func (r *Room) Serve(conn *socket.Conn) {
 	number, err := r.greet(conn)
 	defer r.update(func() { r.part(number, conn) })
+	budget := rate.NewLimiter(spectatorBytes, 2*netplay.MaxPacket)
+	pass := func(to netplay.Set, packet []byte) {
+		if number < r.self() || budget.AllowN(time.Now(), len(packet)) {
+			r.relay.Send(number, to, packet)
+		}
+	}
 	for err == nil {
 		var m protocol.Message
-		m, err = conn.Read(func(to netplay.Set, packet []byte) { r.relay.Send(number, to, packet) })
+		m, err = conn.Read(pass)
 		if err == nil {
 			r.update(func() {
 				if r.members[number].conn == conn && r.last == nil {
@@ -58,22 +70,22 @@ func (r *Room) Serve(conn *socket.Conn) {
 func (r *Room) greet(conn *socket.Conn) (number int, err error) {
 	err = refusal{Reason: stopping, Retry: true}
 	r.update(func() {
-		if err = nil; r.visitors >= r.house.Visitors {
-			err = refusal{Reason: "too many are coming into the room at once", Retry: true}
-			return
+		// The oldest makes way, or anyone who knew the room's id could keep its players out by saying nothing.
+		if len(r.visitors) >= r.house.Visitors {
+			r.visitors[0].Refuse("too many are coming into the room at once", true)
+			r.visitors = slices.Delete(r.visitors, 0, 1)
 		}
-		r.visitors++
-		r.sockets[conn] = true
+		r.visitors, r.sockets[conn], err = append(r.visitors, conn), true, nil
 	})
 	if err != nil {
 		return 0, err
 	}
 	ticket, hello, err := r.challenge(conn)
+	r.update(func() { r.visitors = slices.DeleteFunc(r.visitors, func(v *socket.Conn) bool { return v == conn }) })
 	if err == nil {
 		err = refusal{Reason: stopping, Retry: true}
 		r.update(func() { number, err = r.admit(conn, ticket, hello) })
 	}
-	r.update(func() { r.visitors-- })
 	return number, err
 }
 
@@ -131,7 +143,7 @@ func (r *Room) admit(conn *socket.Conn, ticket int, hello protocol.Hello) (numbe
 		}
 	}
 	welcome := protocol.Welcome{Member: number, Game: r.record.Game, Fingerprint: r.game.Description.Fingerprint, Settings: r.record.Settings}
-	if hello.UDP && r.house.UDP != nil && r.last == nil {
+	if hello.UDP && number < r.self() && r.house.UDP != nil && r.last == nil {
 		welcome.UDP = new(*r.house.UDP)
 		welcome.UDP.Ticket, _ = json.Marshal(r.relay.Ticket(number)) // plain data always encodes
 	} else {

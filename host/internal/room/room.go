@@ -71,7 +71,7 @@ type Room struct {
 	record   Record
 	running  context.Context // nil until Run
 	shut     bool            // Run has returned
-	visitors int
+	visitors []*socket.Conn  // that have yet to show a ticket, oldest first
 	sockets  map[*socket.Conn]bool
 	members  [netplay.MaxMembers]member
 	rounds   []*round // those that have been called
