@@ -4,17 +4,26 @@ import (
 	"errors"
 	"fmt"
 	"iter"
-	"math/rand/v2"
+	"reflect"
 	"unsafe"
 )
 
-// ErrMissingRule says that a game's Missing is no rule that a [Schedule] can hold.
+// ErrMissingRule says that a game's Missing is not known to be a rule that a [Schedule] can hold.
 var ErrMissingRule = errors.New("the rule for a missing input must keep each field or set it to a constant")
 
-const (
-	mostTrials = 1 << 18 // inputs on which a Missing is tried
-	sweep      = 256     // values tried on each side of a field's ends and of zero
-)
+// mostTrials is the most inputs on which a Missing is tried.
+const mostTrials = 1 << 18
+
+// Always returns the rule for [Game.Missing] that gives this input, whatever the last one was.
+// Unlike a function of the game's own, it can run on chain however many inputs there are.
+//
+//go:noinline
+func Always[I any](input I) func(last I) I { return func(I) I { return input } }
+
+// isAlways reports whether a rule has the code of those from Always, which inlining would copy.
+func isAlways[I any](rule func(I) I) bool {
+	return reflect.ValueOf(rule).Pointer() == reflect.ValueOf(Always(*new(I))).Pointer()
+}
 
 // missingAsData finds what Missing does to each field, by trying it.
 func (r *rules[S, U, I]) missingAsData() ([]*int64, error) {
@@ -23,10 +32,13 @@ func (r *rules[S, U, I]) missingAsData() ([]*int64, error) {
 	if r.Missing == nil {
 		return rule, nil
 	}
+	trials, err := r.trials()
+	if err != nil {
+		return nil, err
+	}
 	var last, first, next I
 	changed, varied, tried := make([]bool, len(leaves)), make([]bool, len(leaves)), false
-	for last = range r.trials() {
-		var err error
+	for last = range trials {
 		if next, err = r.missing(last); err != nil {
 			return nil, err
 		}
@@ -50,14 +62,17 @@ func (r *rules[S, U, I]) missingAsData() ([]*int64, error) {
 	return rule, nil
 }
 
-// trials yields every legal input if they are few enough, and otherwise edge cases and a fixed sample.
-func (r *rules[S, U, I]) trials() iter.Seq[I] {
+// trials returns inputs that leave no doubt of what Missing does to any other.
+func (r *rules[S, U, I]) trials() (iter.Seq[I], error) {
+	if isAlways(r.Missing) {
+		return r.endInputs, nil
+	}
 	count := uint64(1)
 	for _, l := range r.plan.InputLeaves {
-		count = min(count*(min(uint64(l.Max)-uint64(l.Min), mostTrials)+1), mostTrials+1)
-	}
-	if count > mostTrials {
-		return r.someInputs
+		if count *= min(uint64(l.Max)-uint64(l.Min), mostTrials) + 1; count > mostTrials {
+			return nil, fmt.Errorf("that is shown by trying it on every input, and there are over %d; "+
+				"make it world.Always(input) or nil, or narrow the input's ranges", mostTrials)
+		}
 	}
 	return func(yield func(I) bool) {
 		var input I
@@ -71,28 +86,17 @@ func (r *rules[S, U, I]) trials() iter.Seq[I] {
 				return
 			}
 		}
-	}
+	}, nil
 }
 
-func (r *rules[S, U, I]) someInputs(yield func(I) bool) {
-	random := rand.New(rand.NewPCG(0, 0))
+// endInputs yields the least input and the greatest. A constant differs from one of them, if from any.
+func (r *rules[S, U, I]) endInputs(yield func(I) bool) {
+	var least, greatest I
 	for _, l := range r.plan.InputLeaves {
-		for _, centre := range []int64{l.Min, 0, l.Max} {
-			for offset := int64(-sweep); offset <= sweep; offset++ {
-				if l.Check(centre+offset) != nil {
-					continue
-				}
-				for _, input := range []I{r.inputs.Idle(), r.inputs.Random(random)} {
-					if l.Set(unsafe.Pointer(&input), centre+offset); !yield(input) {
-						return
-					}
-				}
-			}
-		}
+		l.Set(unsafe.Pointer(&least), l.Min)
+		l.Set(unsafe.Pointer(&greatest), l.Max)
 	}
-	for range mostTrials {
-		if !yield(r.inputs.Random(random)) {
-			return
-		}
+	if yield(least) {
+		yield(greatest)
 	}
 }

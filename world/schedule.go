@@ -53,7 +53,7 @@ const (
 	FromSpawner  Source = "spawner" // room in the pool that Name gives
 )
 
-// Schedule returns the game's tick as plain data. If data cannot say its missing-input rule,
+// Schedule returns the game's tick as plain data. Unless its missing-input rule is shown to be such data,
 // it returns the schedule without that rule, together with [ErrMissingRule].
 func (g *Game[S, U, I]) Schedule() (*Schedule, error) {
 	r, err := g.check()

@@ -54,7 +54,7 @@ var Game = world.Game[State, Setup, c.Command]{
 		earn,
 		world.If(timeUp, sim.Rare, topScoreWins),
 	},
-	Missing:  func(c.Command) c.Command { return c.Command{Opcode: Wait} },
+	Missing:  world.Always(c.Command{Opcode: Wait}),
 	Controls: controls,
 	Draw:     draw,
 }
