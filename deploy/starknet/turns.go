@@ -9,8 +9,8 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
+	"github.com/tickproof/tickproof/internal/digest"
 	"github.com/tickproof/tickproof/terms"
-	"github.com/tickproof/tickproof/world"
 )
 
 var _ deploy.TurnLedger = (*Ledger)(nil)
@@ -61,22 +61,10 @@ func (l *Ledger) submission(ctx context.Context, input terms.Input) (node.Call, 
 	if err != nil {
 		return node.Call{}, err
 	}
-	if err := checkInput(g.Description.Input, input.Values); err != nil { // this says more than a contract can
+	if err := digest.InRange(g.Description.Input, input.Values); err != nil { // this says more than a contract can
 		return node.Call{}, fmt.Errorf("tick %d, player %d: %w: %w", input.Tick, input.Seat, deploy.ErrInputRange, err)
 	}
 	return node.Call{To: g.wiring.Helper, Function: "submit", Data: abi.Submit(input)}, nil
-}
-
-func checkInput(fields []world.Field, values []int64) error {
-	if len(values) != len(fields) {
-		return fmt.Errorf("want %d values, not %d", len(fields), len(values))
-	}
-	for i, f := range fields {
-		if values[i] < f.Min || values[i] > f.Max {
-			return fmt.Errorf("%s: %d is outside %d..%d", f.Path, values[i], f.Min, f.Max)
-		}
-	}
-	return nil
 }
 
 // Step implements [deploy.TurnLedger]. It names its turn, so the second of two that race gets
