@@ -23,7 +23,9 @@ import (
 
 	"github.com/tickproof/tickproof/cli/internal/home"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/host"
+	"github.com/tickproof/tickproof/internal/matchdir"
 )
 
 // An output can be read while a process writes it.
@@ -215,6 +217,36 @@ func TestAPlayerSettlesOnceTheHostIsKilled(t *testing.T) {
 	assert.Equal(t, deploy.Decided, settled.Status)
 	assert.Equal(t, r.Rounds[0].Winner, settled.Winner)
 	assert.Contains(t, strings.Join(settled.Did, " "), "Settled round 0")
+}
+
+func TestJoinAnswersADemandThatTheHostDoesNot(t *testing.T) {
+	t.Parallel()
+	h := startHost(t, t.TempDir())
+	unblock := h.blockRounds()
+	room, rivalHome, folder := h.room(`{"rate": 60, "timeout": 120, "rounds": 1}`), t.TempDir(), filepath.Join(t.TempDir(), "match")
+	player := join(t, room.Seats[0].Link, "--ledger", h.Ledger, "--folder", folder, "--patience", "1s")
+	join(t, room.Seats[1].Link, "--home", rivalHome)
+	player.await(&player.stderr, "round 0: signed")
+	h.kill()
+	unblock()
+	player.await(&player.stderr, "watching the ledger")
+	assert.Contains(t, player.stderr.String(), "Round 0 is signed")
+
+	runJSON[matchReport](t, "match", "ask", folder, "--home", rivalHome, "--ledger", h.Ledger)
+	player.await(&player.stderr, "round 0: gave this player's secret")
+	ledger, err := embedded.Open(t.Context(), h.Ledger)
+	require.NoError(t, err)
+	defer func() { assert.NoError(t, ledger.Close()) }()
+	invitation, err := matchdir.Dir(folder).Invitation()
+	require.NoError(t, err)
+	match, err := ledger.Match(t.Context(), invitation.Match)
+	require.NoError(t, err)
+	assert.NotZero(t, match.SecretsDue)
+	assert.Empty(t, match.Owing())
+
+	runJSON[matchReport](t, "settle", folder, "--home", h.home)
+	player.exits(0)
+	assert.Equal(t, string(deploy.Decided), printed[joinReport](player).Status)
 }
 
 func TestLinksOfAWildcardAddress(t *testing.T) {

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -32,7 +33,7 @@ func (a *app) joinCommand() *cobra.Command {
 		Short: "Play a host's seat with the game's bot, or watch",
 		Long: "Play the seat of a link with the game's bot, under the home's key, or watch with a spectator's link.\n" +
 			"Run again with the same link and home, it comes back to the match. Given a ledger, it checks the\n" +
-			"terms there before it signs them, and reads the result there.\n\n" +
+			"terms there before it signs them, gives its secret if that is asked for there, and reads the result there.\n\n" +
 			"It keeps the match's folder, from which `" + a.name + " settle` can settle a signed round without the host.",
 		Args: oneArgument("link, in quotes"),
 		RunE: a.action(func(ctx context.Context, args []string) (report, error) { return a.join(ctx, args[0], o) }),
@@ -43,7 +44,7 @@ func (a *app) joinCommand() *cobra.Command {
 	cmd.Flags().Var(&a.gameFlag, "game", "join only a room of the game of this `name` (default: any of this program's)")
 	a.addLedgerFlags(cmd.Flags())
 	for _, name := range []string{"ledger", "rpc", "network"} {
-		cmd.Flags().Lookup(name).Usage = "check the terms on this ledger, which is named as for deploy (default: none)"
+		cmd.Flags().Lookup(name).Usage = "check and watch the match on this ledger, which is named as for deploy (default: none)"
 	}
 	return cmd
 }
@@ -78,12 +79,20 @@ func (a *app) join(ctx context.Context, link string, o joinOptions) (report, err
 		return nil, err
 	} else if ledger != nil {
 		defer ledger.close()
-		options.Vet = func(ctx context.Context, offer client.Offer) error {
-			return guard.Call(func() error { return a.vetOffer(ctx, ledger, offer) })
-		}
 	}
 	if options.Key, _, err = h.MakePlayer(ctx); err != nil {
 		return nil, err
+	}
+	watch := a.startLookout(ctx, ledger, options.Key)
+	defer watch.stop()
+	if ledger != nil {
+		options.Vet = func(ctx context.Context, offer client.Offer) error {
+			err := guard.Call(func() error { return a.vetOffer(ctx, ledger, offer) })
+			if err == nil {
+				watch.follow(offer.Terms)
+			}
+			return err
+		}
 	}
 	options.Store = store
 	options.Pledge = func(match terms.MatchID, round int, transcript terms.Hash) error {
@@ -99,7 +108,11 @@ func (a *app) join(ctx context.Context, link string, o joinOptions) (report, err
 	}
 	teller := narrator{say: a.progress.Say}
 	err = member.Run(teller.tell)
-	return a.concludeJoin(ctx, member.Status(), store.Dir, ledger, err)
+	status := member.Status()
+	if status.Accepted {
+		watch.outlast(a.withSettleAdvice(cmp.Or(err, roomEnded(status)), status.Rounds, store.Dir))
+	}
+	return a.concludeJoin(ctx, status, store.Dir, ledger, err)
 }
 
 // connectIfChosen returns nil unless a flag or a variable names a ledger: the home's own is seldom the host's.
@@ -107,7 +120,7 @@ func (a *app) connectIfChosen(ctx context.Context) (*connection, error) {
 	if file, n, err := a.chosenLedger(); err != nil || file == "" && n == (network.Network{}) {
 		return nil, err
 	}
-	return a.connect(ctx, reading)
+	return a.connect(ctx, sending)
 }
 
 // vetOffer checks that the terms name, on this ledger, the very game that this program has.

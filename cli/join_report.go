@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -68,10 +69,7 @@ func (a *app) concludeJoin(ctx context.Context, s client.Status, dir matchdir.Di
 		err = fmt.Errorf("%w; each player needs a link and a --home of their own", err)
 	}
 	if s.Game == "" || ctx.Err() != nil {
-		if err == nil {
-			err = fmt.Errorf("the room is %s: %s", s.Outcome, s.Reason)
-		}
-		return nil, err
+		return nil, cmp.Or(err, ctx.Err(), roomEnded(s))
 	}
 	r := joinReport{Game: s.Game, Match: s.Match, Status: s.Outcome, Winner: s.Winner, Rounds: append([]client.Round{}, s.Rounds...), UDP: s.UDP}
 	if s.Seat >= 0 {
@@ -83,7 +81,10 @@ func (a *app) concludeJoin(ctx context.Context, s client.Status, dir matchdir.Di
 	if ledger != nil && r.Folder != "" {
 		err = errors.Join(err, r.readBack(ctx, ledger))
 	}
-	if err == nil && r.Status != string(deploy.Decided) && r.Status != string(deploy.Forfeited) {
+	if r.Checked && hasResult(r.Status) && errors.Is(err, client.ErrUnreachable) {
+		err = nil // the match went on without the host
+	}
+	if err == nil && !hasResult(r.Status) {
 		err = fmt.Errorf("the match has no result, and is %s", r.Status)
 		if s.Reason != "" {
 			err = fmt.Errorf("%w: %s", err, s.Reason)
@@ -92,20 +93,36 @@ func (a *app) concludeJoin(ctx context.Context, s client.Status, dir matchdir.Di
 	if err == nil {
 		return r, nil
 	}
-	for n, round := range r.Rounds {
-		if round.Signed && !round.Settled && exists(dir.TranscriptFile(n)) {
-			err = fmt.Errorf("%w\nRound %d is signed. To settle it without the host, run `%s`", err, n, a.onLedger("settle", r.Folder))
-			break
-		}
-	}
+	err = a.withSettleAdvice(err, r.Rounds, dir)
 	r.Error = a.discreet(err, nil)
 	return r, err
+}
+
+func roomEnded(s client.Status) error {
+	if s.Reason == "" {
+		return fmt.Errorf("the room is %s", s.Outcome)
+	}
+	return fmt.Errorf("the room is %s: %s", s.Outcome, s.Reason)
+}
+
+// withSettleAdvice adds how to settle the first round that the folder can.
+func (a *app) withSettleAdvice(err error, rounds []client.Round, dir matchdir.Dir) error {
+	for n, round := range rounds {
+		if round.Signed && !round.Settled && exists(dir.TranscriptFile(n)) {
+			return fmt.Errorf("%w\nRound %d is signed. To settle it without the host, run `%s`", err, n, a.onLedger("settle", string(dir)))
+		}
+	}
+	return err
+}
+
+func hasResult(status string) bool {
+	return status == string(deploy.Decided) || status == string(deploy.Forfeited)
 }
 
 // readBack puts the ledger's word in place of the host's.
 func (r *joinReport) readBack(ctx context.Context, ledger deploy.Ledger) error {
 	match, err := ledger.Match(ctx, r.Match)
-	if errors.Is(err, deploy.ErrUnknownMatch) && len(r.Rounds) == 0 && r.Status != string(deploy.Decided) && r.Status != string(deploy.Forfeited) {
+	if errors.Is(err, deploy.ErrUnknownMatch) && len(r.Rounds) == 0 && !hasResult(r.Status) {
 		return nil // it never started
 	} else if err != nil {
 		return err
@@ -121,7 +138,7 @@ func (r *joinReport) readBack(ctx context.Context, ledger deploy.Ledger) error {
 
 // outcome says how a match ended.
 func outcome(status string, winner world.Winner) string {
-	if status == string(deploy.Decided) || status == string(deploy.Forfeited) {
+	if hasResult(status) {
 		return fmt.Sprintf("the match is %s: %s", status, verdict(winner))
 	}
 	return "the match is " + status
