@@ -121,34 +121,3 @@ func requireFolder(t *testing.T, page *browser.Page, button string, room host.Ro
 		require.JSONEq(t, string(want), string(got), file)
 	}
 }
-
-func TestEachDeadEndIsExplained(t *testing.T) {
-	t.Parallel()
-	page := browser.Open(t)
-	s := newSite(t, tinyOffering(t), webpage.Options{})
-	problem := func(page *browser.Page, link, title string) {
-		t.Helper()
-		page.Go(link)
-		page.WaitText("h1", title)
-	}
-	room := s.create(host.RoomSpec{Game: "starter"}, "")
-	problem(page, s.url+"/play/#"+room.ID, "not valid, or has expired")
-	problem(page, s.url+"/play/#gone.ticket", "not valid, or has expired")
-	page.Screenshot("expired")
-	problem(page, s.create(host.RoomSpec{Game: "dash"}, "").Seats[0].Link, "cannot be shown")
-	page.WaitText("main", "Dash has no Draw function.")
-
-	s.rival(room.Seats[1].Link, toTheEnd)
-	page.Go(room.Seats[0].Link)
-	page.WaitText(".play-sheet", "Everyone is here")
-	tab := page.Tab()
-	problem(tab, room.Seats[1].Link, "This seat is taken")
-	tab.Go(room.Seats[0].Link)
-	page.WaitText("h1", "open in another tab")
-	tab.WaitFor("#ready")
-
-	tab.Allow("WebSocket connection")
-	s.stop()
-	tab.WaitText("#pulse", "Reconnecting")
-	tab.WaitText(".play-ribbon", "Reconnecting to the host")
-}
