@@ -14,7 +14,7 @@ func ExampleStartCeremony() {
 	ctx, dir := context.Background(), must(os.MkdirTemp("", "ceremony"))
 	defer func() { _ = os.RemoveAll(dir) }()
 
-	c := must(circuits.StartCeremony(ctx, filepath.Join(dir, "start"), 4, "drand quicknet round 31000000", nil))
+	c := must(circuits.StartCeremony(ctx, filepath.Join(dir, "start"), 4, "drand quicknet round 40000000", nil))
 	for _, name := range []string{"the operator", "a player"} {
 		received := must(circuits.ReadCeremony(ctx, c.Path()))
 		c = must(received.Contribute(ctx, filepath.Join(dir, name), nil, name, nil))

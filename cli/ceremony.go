@@ -34,7 +34,7 @@ func (a *app) ceremonyCommand() *cobra.Command {
 		Long: "Start a phase, and write its first file. The first phase serves any game up to a chunk size.\n" +
 			"The second is for one game, and builds on any file whose first phase is sealed.\n\n" +
 			"The beacon is a public random value that will come out after the phase's last contribution,\n" +
-			"such as \"drand quicknet round 31000000\". Announce it, with the hash that this prints.",
+			"such as \"drand quicknet round 40000000\". Announce it, with the hash that this prints.",
 		Args: noArguments,
 		RunE: a.action(func(ctx context.Context, _ []string) (report, error) { return a.initCeremony(ctx, o) }),
 	}
