@@ -15,7 +15,7 @@ import (
 )
 
 const (
-	mostToStep        = 25_000_000 // the starter, at network prices
+	mostToStep        = 22_000_000 // the starter, at network prices
 	mostInTransaction = 1_110_000_000
 )
 
