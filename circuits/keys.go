@@ -10,6 +10,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits/internal/groth"
 	"github.com/tickproof/tickproof/circuits/internal/keyfile"
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -18,6 +19,15 @@ type Keys struct {
 	circuit   *Circuit
 	proving   *groth.ProvingKey
 	verifying *VerifyingKey
+	cores     int // that a proof may use; 0 for all
+}
+
+// OnCores returns the same keys, set to keep a proof to n cores, or to use all if n is 0. Go's scheduler
+// has no priorities, so a process that must answer promptly while it proves should leave a core free.
+func (k *Keys) OnCores(n int) *Keys {
+	limited := *k
+	limited.cores = max(n, 0)
+	return &limited
 }
 
 // VerifyingKey returns the key that checks these keys' proofs.
@@ -28,7 +38,7 @@ func newKeys(c *Circuit, made CeremonyRecord, proving *groth.ProvingKey, key *gr
 	if err != nil {
 		return nil, fmt.Errorf("the circuit of %s can have no keys: %w", c.name, err)
 	}
-	return &Keys{c, proving, &VerifyingKey{verifying}}, nil
+	return &Keys{circuit: c, proving: proving, verifying: &VerifyingKey{verifying}}, nil
 }
 
 func (k *Keys) check(ctx context.Context, progress Progress) error {
@@ -54,7 +64,7 @@ func (k *Keys) writeProving(ctx context.Context, w io.Writer, progress Progress)
 // proveWires proves one chunk from its solved wires. It verifies the proof, which costs next to
 // nothing, so that a bad key or bad memory is found here and not by a ledger.
 func (k *Keys) proveWires(ctx context.Context, wires []fr.Element) (ChunkProof, error) {
-	proof, err := groth.Prove(ctx, k.circuit.system, k.proving, wires)
+	proof, err := groth.Prove(parallel.WithLimit(ctx, k.cores), k.circuit.system, k.proving, wires)
 	if err != nil {
 		return ChunkProof{}, err
 	}

@@ -80,7 +80,7 @@ func TestExportAndImport(t *testing.T) {
 	good, other, head := export(keys), keyTestLabelled(t, c, keyTestCeremony), len(keys.verifying.file.Encode())
 	for name, data := range map[string][]byte{
 		"cut short": good[:len(good)-1], "too long": append(slices.Clone(good), 0), "verifying key alone": good[:head],
-		"halves of two": slices.Concat(good[:head], export(other)[head:]), "other points": export(&Keys{c, other.proving, keys.verifying}),
+		"halves of two": slices.Concat(good[:head], export(other)[head:]), "other points": export(&Keys{circuit: c, proving: other.proving, verifying: keys.verifying}),
 	} {
 		require.ErrorIs(t, take(data), ErrDamagedKey, name)
 	}

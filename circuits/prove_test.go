@@ -40,6 +40,12 @@ func TestProofs(t *testing.T) {
 		require.NoError(t, program.Verify(store, finer))
 	})
 
+	t.Run("and on however many cores", func(t *testing.T) {
+		for _, cores := range []int{1, 3} {
+			require.NoError(t, program.Verify(store, must(keys.OnCores(cores).Prove(t.Context(), transcript, nil))))
+		}
+	})
+
 	t.Run("a forged one does not", func(t *testing.T) {
 		for name, forgery := range map[string]struct {
 			want   error

@@ -11,6 +11,7 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tickproof/tickproof/circuits/internal/msm"
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 	"github.com/tickproof/tickproof/internal/felts"
 )
@@ -35,10 +36,10 @@ func Prove(ctx context.Context, s *r1cs.System, pk *ProvingKey, wires []fr.Eleme
 	var z bn254.G1Affine
 	tasks, ctx := errgroup.WithContext(ctx)
 	sum := func(into *bn254.G1Affine, points []bn254.G1Affine, of []uint32) {
-		tasks.Go(func() (err error) { *into, err = msm.G1.SumOf(ctx, points, of, wires); return err })
+		parallel.Go(ctx, tasks, func() (err error) { *into, err = msm.G1.SumOf(ctx, points, of, wires); return err })
 	}
 	sum(&proof.CommitmentPok, pk.basisSigma, s.Committed)
-	tasks.Go(func() (err error) {
+	parallel.Go(ctx, tasks, func() (err error) {
 		if proof.Commitments[0], err = msm.G1.SumOf(ctx, pk.basis, s.Committed, wires); err != nil {
 			return err
 		}
@@ -50,7 +51,7 @@ func Prove(ctx context.Context, s *r1cs.System, pk *ProvingKey, wires []fr.Eleme
 
 		sum(&proof.Ar, pk.a, pk.inA)
 		sum(&proof.Krs, pk.k, pk.inK)
-		tasks.Go(func() (err error) { proof.Bs, err = msm.G2.SumOf(ctx, pk.b, pk.inB, wires); return err })
+		parallel.Go(ctx, tasks, func() (err error) { proof.Bs, err = msm.G2.SumOf(ctx, pk.b, pk.inB, wires); return err })
 		scalars, err := quotient(ctx, pk.domain, a, b)
 		if err != nil {
 			return err

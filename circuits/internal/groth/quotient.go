@@ -47,8 +47,8 @@ func evaluate(ctx context.Context, s *r1cs.System, wires []fr.Element) (a, b []f
 func quotient(ctx context.Context, domain *fft.Domain, a, b []fr.Element) ([]fr.Element, error) {
 	var thetaA, thetaB []fr.Element
 	var both errgroup.Group
-	both.Go(func() (err error) { thetaA, err = theta(ctx, domain, a); return err })
-	both.Go(func() (err error) { thetaB, err = theta(ctx, domain, b); return err })
+	parallel.Go(ctx, &both, func() (err error) { thetaA, err = theta(ctx, domain, a); return err })
+	parallel.Go(ctx, &both, func() (err error) { thetaB, err = theta(ctx, domain, b); return err })
 	if err := both.Wait(); err != nil {
 		return nil, err
 	}
@@ -64,7 +64,11 @@ func quotient(ctx context.Context, domain *fft.Domain, a, b []fr.Element) ([]fr.
 func theta(ctx context.Context, domain *fft.Domain, f []fr.Element) ([]fr.Element, error) {
 	v := make([]fr.Element, domain.Cardinality)
 	copy(v, f)
-	domain.FFTInverse(v, fft.DIF) // leaves the coefficients in bit-reversed order
+	var options []fft.Option
+	if cores := parallel.Limit(ctx); cores > 0 {
+		options = append(options, fft.WithNbTasks(1<<(bits.Len(uint(cores))-1))) // it would round up to a power of two
+	}
+	domain.FFTInverse(v, fft.DIF, options...) // leaves the coefficients in bit-reversed order
 	unused := 64 - bits.TrailingZeros64(domain.Cardinality)
 	if err := parallel.Blocks(ctx, len(v), block, func(from, to int) {
 		var degree fr.Element
@@ -74,6 +78,6 @@ func theta(ctx context.Context, domain *fft.Domain, f []fr.Element) ([]fr.Elemen
 	}); err != nil {
 		return nil, err
 	}
-	domain.FFT(v, fft.DIT)
+	domain.FFT(v, fft.DIT, options...)
 	return v, nil
 }

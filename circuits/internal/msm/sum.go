@@ -7,7 +7,12 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
 )
+
+// maxTasks is the most that gnark-crypto takes.
+const maxTasks = 1024
 
 // Sum returns Σ scalars[i]·points[i]. It is for scalars that are full-size or zero.
 //
@@ -19,7 +24,7 @@ func (g *Group[P]) Sum(ctx context.Context, points []P, scalars []fr.Element) (n
 	}
 	sum, done := new(P), make(chan error, 1)
 	go func() {
-		_, err := g.multiExp(sum, points, scalars, ecc.MultiExpConfig{})
+		_, err := g.multiExp(sum, points, scalars, ecc.MultiExpConfig{NbTasks: min(parallel.Limit(ctx), maxTasks)})
 		done <- err
 	}()
 	select {
