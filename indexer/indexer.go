@@ -6,6 +6,7 @@ import (
 	"errors"
 	"log/slog"
 	"net/http"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sync/errgroup"
@@ -19,6 +20,9 @@ import (
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
+
+// queueTime bounds what a queue that hangs adds to a health check.
+const queueTime = 3 * time.Second
 
 // Options say where an index is, and what it can replay. Only DB is required.
 type Options struct {
@@ -38,6 +42,9 @@ type Options struct {
 	// Poll is the time between looks at a ledger that has nothing new. By default it is a second.
 	Poll time.Duration
 
+	// Queue reads the proving queue, for the dashboard, /healthz and /metrics. Without it they show none.
+	Queue func(context.Context) (model.Queue, error)
+
 	// Log is told of outages, reorgs and internal errors. By default it is [slog.Default].
 	Log *slog.Logger
 }
@@ -52,6 +59,8 @@ type Indexer struct {
 	follower *follow.Follower
 	folder   *transcripts.Folder // nil if there is none
 	server   *api.Server
+
+	queueDown atomic.Bool // so that an outage is logged once
 }
 
 // Open opens a ledger's index, or makes an empty one. It refuses the index of another chain.
@@ -118,7 +127,26 @@ func (x *Indexer) Game(ctx context.Context, address terms.Felt) (model.Game, err
 }
 
 // Health says whether Run or Sync has reached the ledger lately, and how far behind the index is.
-func (x *Indexer) Health(ctx context.Context) model.Health { return x.follower.Health(ctx) }
+func (x *Indexer) Health(ctx context.Context) model.Health {
+	health := x.follower.Health(ctx)
+	if x.options.Queue != nil {
+		health.Queue = new(x.queue(ctx))
+	}
+	return health
+}
+
+func (x *Indexer) queue(ctx context.Context) model.Queue {
+	reading, cancel := context.WithTimeout(ctx, queueTime)
+	defer cancel()
+	queue, err := x.options.Queue(reading)
+	if ctx.Err() == nil && !x.queueDown.Swap(err != nil) && err != nil {
+		x.options.Log.Warn("the proving queue cannot be read", "error", err)
+	}
+	if err != nil {
+		return model.Queue{Unreadable: true}
+	}
+	return queue
+}
 
 // Cursor returns how far the index has read the ledger. That of a new index is empty.
 func (x *Indexer) Cursor(ctx context.Context) (deploy.Cursor, error) {

@@ -174,5 +174,16 @@ type Health struct {
 	Events     int64      `json:"events"`
 	Unreadable int64      `json:"unreadable"` // events that were kept but not decoded
 	Reorgs     int64      `json:"reorgs"`
-	LagSeconds float64    `json:"lagSeconds"` // how far it is behind the ledger; 0 when it has every event
+	LagSeconds float64    `json:"lagSeconds"`      // how far it is behind the ledger; 0 when it has every event
+	Queue      *Queue     `json:"queue,omitempty"` // if the indexer is shown one; it has no bearing on OK
+}
+
+// A Queue is the state of the proving queue.
+type Queue struct {
+	Unreadable     bool    `json:"unreadable"` // its database does not answer, so the rest is zero
+	Waiting        int     `json:"waiting"`    // jobs
+	Running        int     `json:"running"`
+	Failed         int     `json:"failed"`
+	OldestSeconds  float64 `json:"oldestSeconds"`  // the age of the oldest job that waits or runs
+	TicksPerSecond float64 `json:"ticksPerSecond"` // proved lately, by all workers
 }

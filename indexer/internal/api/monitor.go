@@ -78,6 +78,8 @@ type gauges struct{ *Server }
 // Describe describes nothing, so that registering does not query the index.
 func (gauges) Describe(chan<- *prometheus.Desc) {}
 
+const queueUp = "1 if the proving queue can be read."
+
 func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 	send := func(name, help string, kind prometheus.ValueType, value float64) {
 		metrics <- prometheus.MustNewConstMetric(prometheus.NewDesc("tickproof_"+name, help, nil, nil), kind, value)
@@ -93,4 +95,16 @@ func (g gauges) Collect(metrics chan<- prometheus.Metric) {
 	send("indexer_reorgs_total", "Reorgs that were undone.", prometheus.CounterValue, float64(health.Reorgs))
 	send("http_listeners", "Open event streams.", prometheus.GaugeValue, float64(len(g.listeners)))
 	send("http_uploads", "Uploads in progress.", prometheus.GaugeValue, float64(len(g.uploads)))
+	switch queue := health.Queue; {
+	case queue == nil:
+	case queue.Unreadable: // and no figure, as a zero would read as an empty queue
+		send("queue_up", queueUp, prometheus.GaugeValue, 0)
+	default:
+		send("queue_up", queueUp, prometheus.GaugeValue, 1)
+		send("queue_depth", "Jobs that wait or run.", prometheus.GaugeValue, float64(queue.Waiting+queue.Running))
+		send("queue_running_jobs", "Jobs that run.", prometheus.GaugeValue, float64(queue.Running))
+		send("queue_failed_jobs", "Jobs that have failed for good.", prometheus.GaugeValue, float64(queue.Failed))
+		send("queue_oldest_job_seconds", "The age of the oldest job that waits or runs.", prometheus.GaugeValue, queue.OldestSeconds)
+		send("queue_ticks_per_second", "Ticks proved a second lately, by all workers.", prometheus.GaugeValue, queue.TicksPerSecond)
+	}
 }

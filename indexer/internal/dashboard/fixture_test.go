@@ -39,9 +39,12 @@ type site struct {
 }
 
 func newSite(t *testing.T, ledger deploy.Ledger, games ...world.Definition) *site {
-	index, err := indexer.Open(t.Context(), ledger, indexer.Options{
-		DB: indextest.SQLite(t), Games: games, Poll: 20 * time.Millisecond, Log: slog.New(slog.DiscardHandler),
-	})
+	return siteWith(t, ledger, indexer.Options{Games: games})
+}
+
+func siteWith(t *testing.T, ledger deploy.Ledger, options indexer.Options) *site {
+	options.DB, options.Poll, options.Log = indextest.SQLite(t), 20*time.Millisecond, slog.New(slog.DiscardHandler)
+	index, err := indexer.Open(t.Context(), ledger, options)
 	require.NoError(t, err)
 	require.NoError(t, index.Sync(t.Context()))
 	var running sync.WaitGroup

@@ -6,6 +6,7 @@ import { listen } from "./core/live.js";
 import { link } from "./core/route.js";
 import { navigate, notify, refresh } from "./core/screen.js";
 import { showConnection, showHealth, toast } from "./core/status.js";
+import { showQueue } from "./parts/queue.js";
 import { viewOf } from "./views/routes.js";
 
 const show = () => navigate(viewOf);
@@ -21,7 +22,10 @@ listen({
     if (notice.type === "reorg") toast("The chain was reorganised, and what it dropped is undone here.");
     notify(notice);
   },
-  onHealth: showHealth,
+  onHealth(health) {
+    showHealth(health);
+    showQueue(health.queue);
+  },
 });
 
 setInterval(retellTimes, 20_000);

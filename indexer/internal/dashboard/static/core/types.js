@@ -86,7 +86,8 @@
  * @typedef {{games: number, matches: Record<string, number>, players: number, rounds: number, ticks: number, turns: number, l2Gas: number}} Totals
  * @typedef {Totals & {interval: number, series: Bucket[]}} Stats
  * @typedef {{type: string, kind?: string, game?: string, instance?: string}} Notice
- * @typedef {{ok: boolean, error?: string, ledger: string, events: number, unreadable: number, lagSeconds: number}} Health
+ * @typedef {{unreadable: boolean, waiting: number, running: number, failed: number, oldestSeconds: number, ticksPerSecond: number}} Queue
+ * @typedef {{ok: boolean, error?: string, ledger: string, events: number, unreadable: number, lagSeconds: number, queue?: Queue}} Health
  */
 
 export {};

@@ -12,6 +12,7 @@ import { chart } from "../parts/chart.js";
 import { gameMenu, recentGames, segments } from "../parts/controls.js";
 import { card, heading, tiles } from "../parts/layout.js";
 import { matchTable } from "../parts/matches.js";
+import { queueSection } from "../parts/queue.js";
 import { runTheDemo } from "../parts/states.js";
 
 const periods = [
@@ -35,7 +36,7 @@ export async function overviewView(route) {
     const actions = games.length > 0 && gameMenu(route, games);
     return {
       title: "Overview",
-      content: [heading("Overview", { actions }), h("div.card", null, runTheDemo("No matches yet"))],
+      content: [heading("Overview", { actions }), queueSection(), h("div.card", null, runTheDemo("No matches yet"))],
     };
   }
 
@@ -67,6 +68,7 @@ export async function overviewView(route) {
       }),
       totals(stats, modes),
       h("div.charts", null, charts(stats, period.interval, modes)),
+      queueSection(),
       card("Latest matches", h("a", { href: link("/matches", { game }) }, "All matches"), matchTable(latest.items)),
     ],
   };
