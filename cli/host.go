@@ -96,6 +96,8 @@ type venueReport struct {
 	Relay       string          `json:"relay,omitempty"`
 	Referee     terms.PublicKey `json:"referee,omitzero"`
 	Page        bool            `json:"page"`
+	Queue       string          `json:"queue"`
+	Worker      bool            `json:"worker"`
 }
 
 type hostReport struct {
@@ -111,10 +113,14 @@ func (r hostReport) writeText(w io.Writer) {
 	if !r.Referee.IsZero() {
 		referee = r.Referee.String()
 	}
+	queue := r.Queue
+	if !r.Worker {
+		queue += ", for workers to prove"
+	}
 	if r.TokenFile != "" {
 		token = "$(cat " + quote(r.TokenFile) + ")"
 	}
-	columns(w, "Game:\t"+r.Game+" at "+r.Address.String(), "Dashboard:\t"+r.URL, "Relay:\t"+relay, "Referee:\t"+referee, "Ledger:\t"+r.Ledger)
+	columns(w, "Game:\t"+r.Game+" at "+r.Address.String(), "Dashboard:\t"+r.URL, "Relay:\t"+relay, "Referee:\t"+referee, "Ledger:\t"+r.Ledger, "Queue:\t"+queue)
 	if r.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
 	}

@@ -35,7 +35,7 @@ type playOptions struct {
 
 func (a *app) playCommand() *cobra.Command {
 	o := playOptions{players: number{least: minSeats, most: maxSeats}, friends: number{most: maxSeats - 1}, delay: number{most: maxDelay}}
-	o.referee = true
+	o.referee, o.logLevel = true, slog.LevelWarn
 	cmd := &cobra.Command{
 		Use:   "play",
 		Short: "Play in the browser, against bots or friends",
@@ -96,7 +96,7 @@ func (a *app) play(ctx context.Context, o playOptions) error {
 	if club.spec, err = o.spec(g); err != nil {
 		return err
 	}
-	settings := host.Options{Limits: host.Limits{Wait: playWait}, Log: a.loggerFrom(slog.LevelWarn)}
+	settings := host.Options{Limits: host.Limits{Wait: playWait}}
 	if club.venue, err = a.openVenue(ctx, g, o.venueOptions, settings, club.again); err != nil {
 		return err
 	}

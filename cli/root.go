@@ -51,7 +51,7 @@ func (a *app) rootCommand() *cobra.Command {
 	root.SetHelpCommand(helpCommand())
 	root.AddCommand(a.demoCommand(), a.replayCommand(), a.profileCommand(), a.proveCommand(), a.verifyCommand(), a.keysCommand(), a.ceremonyCommand(),
 		a.checkCommand(), a.newCommand(), a.compileCommand(), a.deployCommand(), a.matchCommand(), a.settleCommand(), a.serveCommand(),
-		a.playCommand(), a.hostCommand(), a.joinCommand(), a.pageCommand())
+		a.playCommand(), a.hostCommand(), a.joinCommand(), a.pageCommand(), a.workerCommand(), a.jobsCommand())
 	return root
 }
 

@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -19,6 +20,7 @@ import (
 	"github.com/tickproof/tickproof/cli/internal/network"
 	"github.com/tickproof/tickproof/cli/internal/progress"
 	"github.com/tickproof/tickproof/indexer"
+	"github.com/tickproof/tickproof/prover"
 )
 
 const (
@@ -31,6 +33,8 @@ type serveOptions struct {
 	db        text
 	fromBlock number
 	hosts     []string
+
+	queue *prover.Queue // if the command works one; else the server opens it, to show
 }
 
 func (a *app) serveCommand() *cobra.Command {
@@ -64,7 +68,7 @@ func (o *serveOptions) flags() *pflag.FlagSet {
 	o.listen, o.fromBlock = defaultListen, number{most: math.MaxInt64}
 	flags := pflag.NewFlagSet("", pflag.ContinueOnError)
 	flags.Var(&o.listen, "listen", "the `address` to serve on; port 0 picks a free one")
-	flags.Var(&o.db, "db", "the index: a SQLite `file` or a postgres:// URL (default $"+dbVariable+", else a file in the home)")
+	addDatabaseFlag(flags, &o.db)
 	flags.Var(&o.fromBlock, "from-block", "the block at which a new index starts (default: on a public network the manifest's earliest)")
 	flags.StringArrayVar(&o.hosts, "allow-host", nil, "on loopback, also answer to this host `name`, as behind a proxy; may be repeated")
 	return flags
@@ -118,6 +122,7 @@ type server struct {
 	source   *source
 	listener net.Listener
 	index    *indexer.Indexer
+	queue    *prover.Queue // nil unless the server opened it
 }
 
 func (a *app) openServer(ctx context.Context, options serveOptions, need access) (_ *server, err error) {
@@ -144,6 +149,16 @@ func (a *app) openServer(ctx context.Context, options serveOptions, need access)
 	}
 	settings := indexer.Options{
 		DB: db.dsn, Transcripts: s.source.home.Matches(), Hosts: options.hosts, Poll: s.source.poll, Log: a.logger(),
+	}
+	if options.queue == nil {
+		place, err := a.chosenQueue(options.db)
+		if err != nil {
+			return nil, err
+		}
+		s.queue = a.showQueue(ctx, place)
+	}
+	if queue := cmp.Or(options.queue, s.queue); queue != nil {
+		settings.Queue = queueFigures(queue)
 	}
 	for _, program := range a.programs {
 		settings.Games = append(settings.Games, program.Game())
@@ -180,6 +195,7 @@ func (s *server) close() {
 	if s.index != nil {
 		_ = s.index.Close()
 	}
+	closeQueue(s.queue)
 	_ = s.source.Close()
 }
 

@@ -13,19 +13,28 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
+type settleOptions struct {
+	proof, db text
+	noWorker  bool
+}
+
 func (a *app) settleCommand() *cobra.Command {
-	var proof text
+	var o settleOptions
 	cmd := a.move("settle", "Prove a match's signed round, and settle it on the ledger", sending,
-		func(m *match, ctx context.Context) error { return m.settle(ctx, string(proof)) })
+		func(m *match, ctx context.Context) error { return m.settle(ctx, o) })
 	cmd.Long = "Settle the current round of a match, once its folder has the signatures or it is posted.\n" +
-		"Unless it is given a proof or finds one in the folder, it proves the transcript and keeps the proof\n" +
-		"there. That needs the keys that the game was deployed with; it never makes any. It is safe to run again."
-	cmd.Flags().Var(&proof, "proof", "settle with the proof in this `file`")
+		"Unless it is given a proof or finds one in the folder, it proves the transcript through the queue, and\n" +
+		"keeps the proof there. That needs the keys that the game was deployed with, or workers that have them;\n" +
+		"it never makes any. It is safe to run again, and goes on from the chunks that were proved."
+	cmd.Flags().Var(&o.proof, "proof", "settle with the proof in this `file`")
+	addDatabaseFlag(cmd.Flags(), &o.db)
+	addNoWorkerFlag(cmd.Flags(), &o.noWorker)
 	return cmd
 }
 
-func (m *match) settle(ctx context.Context, path string) (err error) {
+func (m *match) settle(ctx context.Context, o settleOptions) (err error) {
 	var proof *circuits.Proof
+	path := string(o.proof)
 	if path != "" {
 		if proof, err = m.app.readProof(ctx, path); err != nil {
 			return err
@@ -44,12 +53,10 @@ func (m *match) settle(ctx context.Context, path string) (err error) {
 	}
 	kept := m.dir.ProofFile(signed.Round)
 	if proof == nil {
-		if path = kept; exists(kept) {
-			proof, err = m.app.readProof(ctx, kept)
-		} else {
-			proof, err = m.prove(ctx, signed)
+		if path = kept; !exists(kept) {
+			return m.settleByQueue(ctx, signed, o)
 		}
-		if err != nil {
+		if proof, err = m.app.readProof(ctx, kept); err != nil {
 			return err
 		}
 	}
@@ -74,39 +81,6 @@ func (m *match) alreadySettled(proof *circuits.Proof) int {
 		return n - 1
 	}
 	return -1
-}
-
-// prove proves the folder's transcript, and keeps the proof before anything is sent.
-func (m *match) prove(ctx context.Context, signed terms.SignedTranscript) (*circuits.Proof, error) {
-	_, circuit, err := m.vet(ctx)
-	if err != nil {
-		return nil, err
-	}
-	played, err := m.transcript(ctx)
-	if err != nil {
-		return nil, err
-	}
-	if played.hash != signed.Transcript {
-		return nil, fmt.Errorf("%s: it is not the transcript that was signed, whose hash is %v; get that one from a player", played.path, signed.Transcript)
-	}
-	h := m.ledger.home
-	if _, err := h.Keys().Find(circuit.Hash(), m.Terms.Key); spoilt(err) {
-		return nil, err
-	}
-	if !h.CanProve(circuit, m.Terms.Key) {
-		return nil, fmt.Errorf("%s\nOr pass the match's folder to whoever deployed it, to settle there", m.app.cannotProve(m.ledger, circuit, m.Terms.Key))
-	}
-	keys, err := h.Keys().Load(ctx, circuit, m.Terms.Key, m.app.progress.Report)
-	if err != nil {
-		return nil, err
-	}
-	proof, seconds, err := played.prove(ctx, keys, m.app.progress.Report)
-	if err != nil {
-		return nil, err
-	}
-	path := m.dir.ProofFile(signed.Round)
-	m.say("Proved %s in %s, in %.1f s: %s", count(proof.Outcome.Ticks, "tick"), count(len(proof.Chunks), "chunk"), seconds, path)
-	return proof, proof.WriteFile(path)
 }
 
 func (m *match) submit(ctx context.Context, signed terms.SignedTranscript, proof *circuits.Proof, path string) error {

@@ -5,16 +5,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"log/slog"
 	"net"
 
 	"github.com/spf13/cobra"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host"
 	"github.com/tickproof/tickproof/host/webpage"
+	"github.com/tickproof/tickproof/prover"
 )
 
 // venueOptions are what `host` and `play` share.
@@ -23,7 +26,8 @@ type venueOptions struct {
 	url, page           text
 	relay, relayAddress address
 	stun                []string
-	referee             bool
+	referee, noWorker   bool
+	logLevel            slog.Level
 }
 
 func (a *app) addVenueFlags(cmd *cobra.Command, o *venueOptions) {
@@ -34,6 +38,7 @@ func (a *app) addVenueFlags(cmd *cobra.Command, o *venueOptions) {
 	flags.Var(&o.relayAddress, "relay-address", "the `address` at which players reach the relay (default: the URL's host and the relay's port)")
 	flags.StringArrayVar(&o.stun, "stun", nil, "a STUN server's `address` for players to ask, besides the relay; may be repeated")
 	flags.Var(&o.page, "page", "serve the play page in this `file`, made by the command page, and build none")
+	addNoWorkerFlag(flags, &o.noWorker)
 	a.addGameFlag(cmd)
 	a.addChunkBitsFlag(cmd)
 	a.addLedgerFlags(flags)
@@ -46,6 +51,7 @@ type venue struct {
 	site   *server
 	ledger *connection
 	relay  net.PacketConn // nil if there is none
+	queue  *prover.Queue
 	host   *host.Host
 }
 
@@ -57,8 +63,16 @@ func (a *app) openVenue(ctx context.Context, g game, o venueOptions, settings ho
 			return nil, err
 		}
 	}
+	place, err := a.chosenQueue(o.db)
+	if err != nil {
+		return nil, err
+	}
+	if _, _, err := a.chosenLedger(); err != nil { // so that the log knows which URLs to hide
+		return nil, err
+	}
+	settings.Log = a.loggerFrom(o.logLevel)
 	v := &venue{}
-	if v.site, err = a.openServer(ctx, o.serveOptions, deploying); err != nil {
+	if v.queue, err = a.openQueue(ctx, place, settings.Log); err != nil {
 		return nil, err
 	}
 	defer func() {
@@ -66,6 +80,10 @@ func (a *app) openVenue(ctx context.Context, g game, o venueOptions, settings ho
 			v.close()
 		}
 	}()
+	o.queue, settings.Queue, v.Queue, v.Worker = v.queue, v.queue, place.shown, !o.noWorker
+	if v.site, err = a.openServer(ctx, o.serveOptions, deploying); err != nil {
+		return nil, err
+	}
 	v.serveReport, v.Game, v.Listen = v.site.serveReport, g.Name, v.site.listener.Addr().String()
 	if err := a.openPorts(ctx, v, o); err != nil {
 		return nil, err
@@ -81,7 +99,7 @@ func (a *app) openVenue(ctx context.Context, g game, o venueOptions, settings ho
 	group, preparing := errgroup.WithContext(ctx)
 	group.Go(func() error {
 		return guard.Call(func() (err error) {
-			offered, err = a.offer(preparing, v.ledger, g)
+			offered, err = a.offer(preparing, v.ledger, g, o.noWorker)
 			return err
 		})
 	})
@@ -102,13 +120,12 @@ func (a *app) openVenue(ctx context.Context, g game, o venueOptions, settings ho
 			return nil, err
 		}
 	}
-	key := offered.Keys.VerifyingKey()
+	key := offered.Key
 	v.Address, v.Key, v.Development, v.Referee = offered.Address, key.Hash(), key.Development(), settings.Referee.Public()
 
 	settings.Ledger, settings.Games, settings.Dir = v.ledger.Unwrap(), []host.Game{offered}, v.ledger.home.Matches()
 	settings.URL, settings.Hosts, settings.Site = v.URL, o.hosts, v.site.index
 	settings.Relay, settings.RelayAddress, settings.STUN = v.relay, v.Relay, o.stun
-	settings.Log = cmp.Or(settings.Log, a.logger())
 	if v.host, err = host.New(ctx, settings); errors.Is(err, host.ErrInUse) {
 		return nil, fmt.Errorf("%s: another `host` or `play` is running in this home; stop it, or give another --home", v.ledger.home.Dir)
 	} else if err != nil {
@@ -118,7 +135,8 @@ func (a *app) openVenue(ctx context.Context, g game, o venueOptions, settings ho
 }
 
 // offer loads or makes a game's keys, and deploys what the ledger lacks of it.
-func (a *app) offer(ctx context.Context, c *connection, g game) (offered host.Game, err error) {
+// With no worker it needs only the verifying key: the ledger's for the manifest's deployment, or else the home's.
+func (a *app) offer(ctx context.Context, c *connection, g game, noWorker bool) (offered host.Game, err error) {
 	bits, err := a.bits()
 	if err != nil {
 		return offered, err
@@ -131,13 +149,29 @@ func (a *app) offer(ctx context.Context, c *connection, g game) (offered host.Ga
 	if offered.Circuit, err = a.sizedCircuit(ctx, g, cmp.Or(bits, current.ChunkBits)); err != nil {
 		return offered, err
 	}
+	if noWorker && known {
+		registration, err := deployed(ctx, c, g, offered.Circuit, current.Address, current.Key)
+		if err != nil {
+			return offered, fmt.Errorf("%s: %w; run the version of %s that it names, or `%s` this one", a.manifestPath(), err, g.Name, a.onLedger(a.withGame("deploy")...))
+		}
+		offered.Key, offered.Address = registration.Key, current.Address
+		return offered, c.requireAccount()
+	}
 	if err := a.checkDeployable(c, offered.Circuit); err != nil {
 		return offered, err
 	}
-	if offered.Keys, err = a.keysOf(ctx, c.home, offered.Circuit); err != nil {
+	if noWorker {
+		offered.Key, err = c.home.Keys().VerifyingKey(offered.Circuit)
+	} else if offered.Keys, err = a.keysOf(ctx, c.home, offered.Circuit); err == nil {
+		offered.Key = offered.Keys.VerifyingKey()
+	}
+	if errors.Is(err, circuits.ErrNoKeys) {
+		return offered, fmt.Errorf("--no-worker makes no keys, and neither the home nor %s has those of %s on %v; run `%s` where the keys are, and give its --manifest",
+			a.manifestPath(), g.Name, c, a.name+" deploy")
+	} else if err != nil {
 		return offered, err
 	}
-	registration, err := deploy.NewRegistration(g.Program, offered.Keys.VerifyingKey())
+	registration, err := deploy.NewRegistration(g.Program, offered.Key)
 	if err != nil {
 		return offered, err
 	}
@@ -184,5 +218,8 @@ func (v *venue) close() {
 	if v.ledger != nil {
 		v.ledger.close()
 	}
-	v.site.close()
+	if v.site != nil {
+		v.site.close()
+	}
+	closeQueue(v.queue)
 }

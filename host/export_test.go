@@ -6,8 +6,8 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/internal/room"
-	"github.com/tickproof/tickproof/host/internal/settle"
 	"github.com/tickproof/tickproof/netplay/relay"
+	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -25,19 +25,11 @@ func NewUnproved(ctx context.Context, options Options, game world.Definition) (*
 	if err != nil {
 		return nil, err
 	}
-	h, err := open(options, []room.Game{{Rules: game, Description: description, Address: address, Keys: keys, ChunkBits: circuits.MaxBits}})
-	if err == nil {
-		h.house.Settler = never{}
-	}
-	return h, err
+	return open(ctx, options, []room.Game{{Rules: game, Description: description, Address: address, Key: keys.VerifyingKey().Hash(), ChunkBits: circuits.MaxBits}})
 }
 
-type never struct{}
-
-func (never) Settle(ctx context.Context, _ settle.Job) error {
-	<-ctx.Done()
-	return ctx.Err()
-}
+// Queue returns the host's.
+func (h *Host) Queue() *prover.Queue { return h.house.Queue }
 
 // RelayStats returns the relay's counters.
 func (h *Host) RelayStats() relay.Stats { return h.house.Relay.Stats() }

@@ -12,11 +12,11 @@ import (
 	"sync"
 
 	"github.com/gofrs/flock"
+	"golang.org/x/sync/errgroup"
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/room"
-	"github.com/tickproof/tickproof/host/internal/settle"
 	"github.com/tickproof/tickproof/netplay/relay"
 )
 
@@ -51,8 +51,8 @@ func New(ctx context.Context, options Options) (*Host, error) {
 	}
 	var games []room.Game
 	for i, g := range options.Games {
-		if g.Circuit == nil || g.Keys == nil {
-			return nil, fmt.Errorf("the host's game %d needs a Circuit and Keys", i)
+		if g.Circuit == nil || g.Keys == nil && g.Key == nil {
+			return nil, fmt.Errorf("the host's game %d needs a Circuit and Keys, or a Key if workers elsewhere prove it", i)
 		}
 		if find(games, g.Circuit.Name()) >= 0 {
 			return nil, fmt.Errorf("%s: the host is given it twice", g.Circuit.Name())
@@ -63,11 +63,14 @@ func New(ctx context.Context, options Options) (*Host, error) {
 		}
 		games = append(games, game)
 	}
-	return open(options, games)
+	return open(ctx, options, games)
 }
 
 func (g Game) register(ctx context.Context, ledger deploy.Ledger) (room.Game, error) {
-	program, key := g.Circuit.Program(), g.Keys.VerifyingKey()
+	program, key := g.Circuit.Program(), g.Key
+	if g.Keys != nil {
+		key = g.Keys.VerifyingKey()
+	}
 	if key.Circuit() != g.Circuit.Hash() {
 		return room.Game{}, errors.New("its keys are for another circuit, or another size of chunk")
 	}
@@ -81,16 +84,18 @@ func (g Game) register(ctx context.Context, ledger deploy.Ledger) (room.Game, er
 	default:
 		err = ledger.CheckGame(ctx, g.Address, registration)
 	}
-	return room.Game{Rules: program.Game(), Description: registration.Description, Address: g.Address, Keys: g.Keys, ChunkBits: g.Circuit.Bits()}, err
+	return room.Game{
+		Rules: program.Game(), Description: registration.Description, Address: g.Address, Key: key.Hash(), Circuit: g.Circuit, ChunkBits: g.Circuit.Bits(),
+	}, err
 }
 
 func find(games []room.Game, name string) int {
 	return slices.IndexFunc(games, func(g room.Game) bool { return strings.EqualFold(g.Description.Name, name) })
 }
 
-func open(o Options, games []room.Game) (*Host, error) {
+func open(ctx context.Context, o Options, games []room.Game) (*Host, error) {
 	h := &Host{options: o, games: games, rooms: map[string]*room.Room{}, house: &room.House{
-		Ledger: o.Ledger, Settler: settle.NewLocal(o.Ledger, o.Poll), Dir: o.Dir, Referee: o.Referee, Relay: relay.New(relay.Options{Rate: o.Limits.Packets}), Log: o.Log,
+		Ledger: o.Ledger, Queue: o.Queue, Dir: o.Dir, Referee: o.Referee, Relay: relay.New(relay.Options{Rate: o.Limits.Packets}), Log: o.Log,
 		Messages: o.Limits.Messages, Visitors: o.Limits.Visitors,
 		Poll: o.Poll, Hello: o.Limits.Hello, Wait: o.Limits.Wait, Secret: o.Limits.Secret, Grace: o.Limits.Grace, Keep: o.Limits.Keep,
 	}}
@@ -102,6 +107,9 @@ func open(o Options, games []room.Game) (*Host, error) {
 	}
 	if err := h.claim(); err != nil {
 		return nil, err
+	}
+	if err := h.openQueue(ctx); err != nil {
+		return nil, errors.Join(err, h.Close())
 	}
 	if err := h.restore(); err != nil {
 		return nil, errors.Join(err, h.Close())
@@ -140,9 +148,9 @@ func (h *Host) restore() error {
 	return err
 }
 
-// Run runs the rooms and the relay until the context ends, and then returns nil. It ends no match:
+// Run runs the rooms, the queue and the relay until the context ends, and then returns nil. It ends no match:
 // the next host on the same Dir goes on with them. A host runs once.
-func (h *Host) Run(ctx context.Context) (err error) {
+func (h *Host) Run(ctx context.Context) error {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	h.mu.Lock()
@@ -150,19 +158,23 @@ func (h *Host) Run(ctx context.Context) (err error) {
 		h.mu.Unlock()
 		return errors.New("a host runs only once: make another with New")
 	}
+	group, ctx := errgroup.WithContext(ctx)
 	h.run, h.cancel = ctx, cancel
+	h.work(ctx, group)
 	for id, r := range h.rooms {
 		h.start(id, r)
 	}
 	h.mu.Unlock()
 
 	if h.options.Relay != nil {
-		err = h.house.Relay.Serve(ctx, h.options.Relay)
-	} else {
-		<-ctx.Done()
+		group.Go(func() error {
+			defer cancel()
+			return h.house.Relay.Serve(ctx, h.options.Relay)
+		})
 	}
+	<-ctx.Done()
 	h.stop()
-	return err
+	return group.Wait()
 }
 
 // start needs h.mu.
@@ -194,5 +206,5 @@ func (h *Host) stop() {
 // Close stops the rooms if they are still running, and frees Dir. It does not close the ledger.
 func (h *Host) Close() error {
 	h.stop()
-	return h.lock.Unlock()
+	return errors.Join(h.closeQueue(), h.lock.Unlock())
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/internal/protocol"
+	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -23,7 +24,13 @@ const MinToken = 16
 // A Game is one that a host offers.
 type Game struct {
 	Circuit *circuits.Circuit
-	Keys    *circuits.Keys
+
+	// Keys have the host prove the game's rounds itself, on all cores but one, which it leaves to play.
+	Keys *circuits.Keys
+
+	// Key stands in for Keys if workers elsewhere do the proving.
+	Key *circuits.VerifyingKey
+
 	Address terms.Felt // on the ledger; if it is zero, [New] registers the game
 }
 
@@ -35,6 +42,10 @@ type Options struct {
 	// Dir keeps the rooms, and a folder for each match that an indexer can take transcripts from.
 	// One host uses it at a time.
 	Dir string
+
+	// Queue proves and settles the rounds. The host runs [prover.Queue.Settle] on it, and does not close it.
+	// By default it has one of its own, in Dir.
+	Queue *prover.Queue
 
 	// Token admits a caller to the rooms API over HTTP. Without one that API is off.
 	Token string

@@ -54,6 +54,7 @@ func TestARoundThatCannotBeProvedIsPostedForThePlayers(t *testing.T) {
 	room := f.signedButUnsettled(host.RoomSpec{Rounds: 1})
 	f.NoError(os.Remove(filepath.Join(room.Folder, "round-0.proof.json")))
 	f.NoError(os.Remove(filepath.Join(room.Folder, "round-0.json")))
+	f.loseQueue()
 	f.start()
 
 	f.await(room.ID, "the host gives up", func(r host.Room) bool { return r.Reason == "the host cannot settle round 0" })

@@ -110,5 +110,5 @@ func (s *Session[S]) desynced(member, frame int) {
 		return
 	}
 	state := s.timeline.stateAt(frame)
-	s.stop(&DesyncError{Frame: frame, Member: member, Hash: s.game.Hash(state), State: state, Rows: s.record.unpackRows(frame)})
+	s.stop(&DesyncError{Frame: frame, Member: member, Hash: s.game.Hash(state), State: state, Rows: s.record.unpackRows(0, frame)})
 }

@@ -147,12 +147,12 @@ func (r *record) unpackRow(row []int64, frame int) {
 	}
 }
 
-// unpackRows returns the first final rows.
-func (r *record) unpackRows(count int) [][]int64 {
-	rows := make([][]int64, count)
-	for frame := range rows {
-		rows[frame] = r.newRow()
-		r.unpackRow(rows[frame], frame)
+// unpackRows returns some final rows.
+func (r *record) unpackRows(from, to int) [][]int64 {
+	rows := make([][]int64, to-from)
+	for i := range rows {
+		rows[i] = r.newRow()
+		r.unpackRow(rows[i], from+i)
 	}
 	return rows
 }

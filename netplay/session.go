@@ -161,7 +161,13 @@ func (s *Session[S]) Finished() bool { return s.finished }
 
 // Rows returns the confirmed input, as the game's Step takes it, with what is missing filled in.
 // It ends at the first tick at which the round is over.
-func (s *Session[S]) Rows() [][]int64 { return s.record.unpackRows(s.timeline.sealed()) }
+func (s *Session[S]) Rows() [][]int64 { return s.RowsFrom(0) }
+
+// RowsFrom is like [Session.Rows], without the rows before a frame.
+func (s *Session[S]) RowsFrom(frame int) [][]int64 {
+	sealed := s.timeline.sealed()
+	return s.record.unpackRows(min(max(frame, 0), sealed), sealed)
+}
 
 // Played returns every input that this player has given, for [Config.Played]. An input leaves in the
 // Update that asks for it, so to outlive a crash it must be stored by the input function itself.

@@ -39,6 +39,7 @@ func TestTwoBrowsersPlayADuelThatEndsOnTheDashboard(t *testing.T) {
 	reach(right, 5)
 	right.Reload()
 	right.Hold("f")
+	ended := s.awaitEnd(room.ID)
 	for _, page := range []*browser.Page{left, right} {
 		page.WaitText("#rounds", "Settled")
 		page.WaitText(".play-sheet", "settled on the ledger")
@@ -53,8 +54,6 @@ func TestTwoBrowsersPlayADuelThatEndsOnTheDashboard(t *testing.T) {
 	require.True(t, ticks[0][1].Left && ticks[0][1].Jump, "player 1 held two arrows")
 	require.True(t, ever(1, func(in components.Input) bool { return in.Shoot && !in.Left }), "and after the reload, only F")
 
-	ended, err := s.Room(room.ID)
-	require.NoError(t, err)
 	left.Go(browser.Eval[string](left, `document.querySelector("#dashboard").href`))
 	left.Allow("status of 404") // until the match is indexed
 	left.WaitText("main", ended.Seats[1].Key.String()[:8])

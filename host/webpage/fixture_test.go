@@ -132,6 +132,18 @@ func (s *site) create(spec host.RoomSpec, setup string) host.Room {
 	return room
 }
 
+// awaitEnd gives a room's proofs longer than a page's wait would, as they are slow on a busy machine.
+func (s *site) awaitEnd(id string) (room host.Room) {
+	s.Helper()
+	require.EventuallyWithT(s, func(t *assert.CollectT) {
+		var err error
+		room, err = s.Room(id)
+		require.NoError(t, err)
+		require.Equal(t, host.Ended, room.State, "signed rounds: %+v", room.Rounds)
+	}, 5*time.Minute, 20*time.Millisecond)
+	return room
+}
+
 // transcript reads a round from the host's folder.
 func (s *site) transcript(id string, round int) *sim.Transcript {
 	room, err := s.Room(id)

@@ -73,14 +73,13 @@ func TestAPersonPlaysReloadsAndKeepsTheFiles(t *testing.T) {
 	reach(page, 12)
 	clickScene(page, starterView, 150, 150)
 	rival.Store(toTheEnd)
+	ended := s.awaitEnd(room.ID)
 	page.WaitText("#rounds", "Settled")
 	page.WaitText(".play-sheet", "settled on the ledger")
 	page.Screenshot("ended")
 	require.Equal(t, [][3]uint32{{starter.Move, 0, 1}, {starter.Move, 1, 1}}, commands(t, s.transcript(room.ID, 0)))
 	require.Zero(t, page.Count("main a"), "this host has no dashboard")
 
-	ended, err := s.Room(room.ID)
-	require.NoError(t, err)
 	requireFolder(t, page, "#files", ended)
 
 	page.Allow("status of 409")

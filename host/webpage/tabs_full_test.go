@@ -28,6 +28,7 @@ func TestTabsOfOneBrowserPlayAndWatchThoughOneIsHidden(t *testing.T) {
 	first.Go(room.Seats[0].Link)
 	first.Click("#ready")
 
+	s.awaitEnd(room.ID)
 	for _, page := range []*browser.Page{first, second, watcher} {
 		page.WaitText(".play-sheet", "settled on the ledger")
 		require.Equal(t, 2, page.Count(`#rounds [data-tone="good"]`))

@@ -7,6 +7,7 @@
 //	matches/ID/round-N.json              a transcript
 //	matches/ID/round-N.proof.json        its proof
 //	player.key                           the key of the home's player
+//	queue.db                             the proving queue
 //	referee.key                          the key with which the home's host referees
 //	signed/INSTANCE/journal              what the player has sent and signed over a network
 //	signed/INSTANCE/round-N.json         the transcript hash that the player signed
@@ -60,6 +61,9 @@ func (h Home) CanProve(c *circuits.Circuit, key terms.Hash) bool {
 
 // Ledger returns the path of the embedded ledger.
 func (h Home) Ledger() string { return filepath.Join(h.Dir, "ledger.db") }
+
+// Queue returns the path of the proving queue.
+func (h Home) Queue() string { return filepath.Join(h.Dir, "queue.db") }
 
 // Index returns the path of the index of a name.
 func (h Home) Index(name string) string { return filepath.Join(h.Dir, "index", name+".db") }

@@ -9,7 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/internal/protocol"
-	"github.com/tickproof/tickproof/host/internal/settle"
+	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -19,7 +19,7 @@ type errand func(context.Context) error
 // follow does the ledger's side of the match until the room has ended.
 func (r *Room) follow(ctx context.Context) error {
 	seen := time.Now()
-	return settle.Loop{Poll: r.house.Poll, Wake: r.wake, Trouble: r.troubled}.Run(ctx, func(step context.Context) (wait time.Duration, err error) {
+	return loop{r.house.Poll, r.wake, r.troubled}.run(ctx, func(step context.Context) (wait time.Duration, err error) {
 		var do errand
 		var record Record
 		r.update(func() {
@@ -28,10 +28,10 @@ func (r *Room) follow(ctx context.Context) error {
 			}
 		})
 		if record.End != nil {
-			return settle.Done, nil
+			return finished, nil
 		}
 		if record.accepted() {
-			match, now, err := settle.Read(step, r.house.Ledger, record.Match)
+			match, now, err := readMatch(step, r.house.Ledger, record.Match)
 			switch {
 			case errors.Is(err, deploy.ErrUnknownMatch):
 				r.update(func() { do = r.whileUnopened(now, time.Since(seen)) })
@@ -39,11 +39,14 @@ func (r *Room) follow(ctx context.Context) error {
 				return 0, err
 			default:
 				seen = time.Now()
+				for number := len(record.Settled); number < len(match.Rounds); number++ {
+					r.keepProof(step, prover.RoundID{Chain: r.chain, Match: record.Match, Number: number})
+				}
 				r.update(func() { err = r.observe(match) })
 				if err != nil {
 					return 0, err
 				}
-				r.update(func() { do, wait = r.whileOpen(ctx, match, now) })
+				r.update(func() { do, wait = r.whileOpen(match, now) })
 			}
 		}
 		if do != nil {
@@ -134,7 +137,7 @@ func (r *Room) observe(match deploy.Match) error {
 }
 
 // whileOpen returns the one thing that the match needs now, or else how long it can wait.
-func (r *Room) whileOpen(ctx context.Context, match deploy.Match, now int64) (errand, time.Duration) {
+func (r *Room) whileOpen(match deploy.Match, now int64) (errand, time.Duration) {
 	ledger, id, n := r.house.Ledger, r.record.Match, r.round(len(match.Rounds))
 	if match.Over() {
 		r.end(protocol.Ended{Status: string(match.Status), Winner: match.Winner, Reason: r.record.Stopped})
@@ -149,8 +152,7 @@ func (r *Room) whileOpen(ctx context.Context, match deploy.Match, now int64) (er
 	held := slices.IndexFunc(owing, func(seat int) bool { return n != nil && n.held.Has(seat) })
 	switch {
 	case promising && n.ripe:
-		job := r.job(n)
-		return func(context.Context) error { return r.settle(ctx, n, job) }, 0
+		return r.whileQueued(n, match, now)
 	case held >= 0 && now < match.SecretsDue:
 		reveal := terms.Reveal{Match: id, Round: n.Round, Seat: owing[held], Secret: n.Secrets[owing[held]]}
 		return func(ctx context.Context) error { return ledger.Give(ctx, reveal) }, 0
@@ -176,7 +178,7 @@ func (r *Room) whileOpen(ctx context.Context, match deploy.Match, now int64) (er
 		ask := *n.ask
 		return func(ctx context.Context) error { return ledger.Ask(ctx, ask) }, 0
 	}
-	return nil, settle.Wait(match, now, match.SecretsDue, match.Deadline)
+	return nil, unwatched(match, now, match.SecretsDue, match.Deadline)
 }
 
 func (r *Room) join(seat int) errand {
@@ -189,34 +191,4 @@ func (r *Room) join(seat int) errand {
 		}
 		return err
 	}
-}
-
-func (r *Room) job(n *round) settle.Job {
-	return settle.Job{
-		Game: r.game.Description, Keys: r.game.Keys, Terms: *r.record.Terms, Dir: r.folder(), Signed: r.signed(n).Transcript,
-		Trouble: r.troubled,
-		Progress: func(done, total int) {
-			r.update(func() {
-				for _, m := range r.members {
-					if m.conn != nil {
-						m.conn.Offer(protocol.Progress{Round: n.Round, Done: done, Total: total})
-					}
-				}
-			})
-		},
-	}
-}
-
-// settle waits for the settler, which watches the match meanwhile.
-func (r *Room) settle(ctx context.Context, n *round, job settle.Job) error {
-	err := r.house.Settler.Settle(ctx, job)
-	r.troubled(nil)
-	if !errors.Is(err, settle.ErrHopeless) {
-		return err
-	}
-	r.update(func() {
-		n.hopeless = true
-		r.fail(fmt.Sprintf("the host cannot settle round %d", n.Round), err)
-	})
-	return nil
 }

@@ -52,7 +52,7 @@ func (r *Room) hear(from int, m protocol.Message) error {
 // offer fixes the terms, given the ledger's time.
 func (r *Room) offer(now int64) error {
 	draft := terms.Terms{
-		Game: r.game.Address, Key: r.game.Keys.VerifyingKey().Hash(), Seats: r.record.Seats, Referee: r.record.Referee, Deadlines: r.record.Periods,
+		Game: r.game.Address, Key: r.game.Key, Seats: r.record.Seats, Referee: r.record.Referee, Deadlines: r.record.Periods,
 	}
 	draft.Deadlines.JoinBy += now
 	var agreed terms.Terms

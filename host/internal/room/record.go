@@ -166,9 +166,11 @@ func (h *House) write(r Record) error {
 	return synced(h.Folder(), record.Write(h.recordFile(r.ID), recordKind, r, 0o600))
 }
 
-func (r *Room) folder() matchdir.Dir {
-	return matchdir.Dir(filepath.Join(r.house.Dir, matchfile.FolderName(r.record.Match)))
+func (h *House) folder(match terms.MatchID) matchdir.Dir {
+	return matchdir.Dir(filepath.Join(h.Dir, matchfile.FolderName(match)))
 }
+
+func (r *Room) folder() matchdir.Dir { return r.house.folder(r.record.Match) }
 
 // synced follows an atomic write, which syncs the file but not its name.
 func synced(folder string, written error) error {

@@ -3,7 +3,7 @@
 //   - Make a room with [Create], or take one up from disk with [Load] and [Restore]; then [Room.Run] it.
 //   - Sockets come in at [Room.Serve]: see members.go, and lobby.go for what they say.
 //   - The course of the rounds is in rounds.go, and the host's own part in one is in session.go.
-//   - All that is sent to the ledger is in ledger.go.
+//   - All that is sent to the ledger is in ledger.go, but for signed rounds: see queue.go, and feed.go for one in play.
 //   - What outlasts the process is in record.go.
 //
 // Nothing is told to a member or sent to the ledger before it is on disk.
@@ -23,10 +23,10 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/internal/guard"
 	"github.com/tickproof/tickproof/host/internal/protocol"
-	"github.com/tickproof/tickproof/host/internal/settle"
 	"github.com/tickproof/tickproof/host/internal/socket"
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/netplay/relay"
+	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -36,14 +36,15 @@ type Game struct {
 	Rules       world.Definition
 	Description *world.Description
 	Address     terms.Felt
-	Keys        *circuits.Keys
+	Key         terms.Hash
+	Circuit     *circuits.Circuit // without one, its rounds are never queued
 	ChunkBits   int
 }
 
 // A House is what all the rooms of a host share.
 type House struct {
 	Ledger  deploy.Ledger
-	Settler settle.Settler
+	Queue   *prover.Queue
 	Dir     string
 	Referee terms.PrivateKey
 	Relay   *relay.Relay
@@ -70,6 +71,7 @@ type Room struct {
 	mu       sync.Mutex
 	record   Record
 	running  context.Context // nil until Run
+	halt     func()          // ends running
 	shut     bool            // Run has returned
 	visitors []*socket.Conn  // that have yet to show a ticket, oldest first
 	sockets  map[*socket.Conn]bool
@@ -86,7 +88,7 @@ type Room struct {
 func Restore(house *House, game Game, record Record) *Room {
 	r := &Room{
 		id: record.ID, house: house, game: game, chain: record.Chain, log: house.Log.With("room", record.ID), relay: house.Relay.Open(),
-		wake: make(chan struct{}, 1), record: record, sockets: map[*socket.Conn]bool{}, leave: func() {},
+		wake: make(chan struct{}, 1), record: record, sockets: map[*socket.Conn]bool{}, leave: func() {}, halt: func() {},
 	}
 	for i := range len(record.Seats) + 1 {
 		r.tickets = append(r.tickets, record.ticket(i))
@@ -103,7 +105,9 @@ func Restore(house *House, game Game, record Record) *Room {
 // Run returns once the room has ended and expired, and its record is deleted; or when the context ends.
 func (r *Room) Run(ctx context.Context) {
 	defer r.Shut()
-	r.update(func() { r.running = ctx })
+	ctx, halt := context.WithCancel(ctx)
+	defer halt()
+	r.update(func() { r.running, r.halt = ctx, halt })
 	if r.follow(ctx) != nil {
 		return
 	}
@@ -121,6 +125,7 @@ func (r *Room) Run(ctx context.Context) {
 func (r *Room) Shut() {
 	r.mu.Lock()
 	r.shut = true
+	r.halt()
 	r.leave()
 	for conn := range r.sockets {
 		conn.Refuse(stopping, true)

@@ -29,6 +29,11 @@ type round struct {
 	agreed   bool // it has enough signatures
 	ripe     bool // and waits for no more
 	hopeless bool
+
+	submitted   bool   // to the queue, by this process
+	accompanied bool   // a goroutine is following it there
+	trouble     string // what holds it up there
+	refusal     error  // why the queue has given up
 }
 
 func (r *Room) current() *round {
@@ -70,7 +75,7 @@ func (r *Room) advance() error {
 			r.call(i)
 		}
 		n := r.rounds[i]
-		for _, step := range []func(*round) error{r.keepSecrets, r.begin, r.keepTranscript, r.keepSignatures} {
+		for _, step := range []func(*round) error{r.keepSecrets, r.begin, r.keepTranscript, r.keepSignatures, r.submit} {
 			if err := step(n); err != nil {
 				return err
 			}

@@ -50,7 +50,9 @@ func (r *Room) play(n *round) {
 	detach := r.relay.Attach(r.self(), func(packet []byte) { transport.Put(packet) })
 	ctx, leave := context.WithCancel(r.running)
 	r.leave = leave
-	deal := deal{r.game, r.log.With("round", n.Round), r.record.Setups[n.Round], settings.Seats, n.Seed()}
+	deal := deal{r.game, r.log.With("round", n.Round), r.record.Setups[n.Round], settings.Seats, n.Seed(), &feed{}}
+	running, queued := r.running, r.queued(n)
+	r.playing.Go(func() { deal.feed.run(running, ctx.Done(), r.house.Queue, queued, deal) })
 	r.playing.Go(func() {
 		defer detach()
 		err := guard.Call(func() error {
@@ -79,6 +81,7 @@ type deal struct {
 	setup   []byte
 	players int
 	seed    uint32
+	feed    *feed
 }
 
 // play runs a session until the context ends, and calls finish once if the round ends.
@@ -97,7 +100,7 @@ func (d deal) play(ctx context.Context, config netplay.Config, transport netplay
 	}
 	clock := time.NewTicker(updatePeriod)
 	defer clock.Stop()
-	for finished, logged := false, 0; ctx.Err() == nil; <-clock.C {
+	for over, logged, fed := false, 0, 0; ctx.Err() == nil; <-clock.C {
 		err := session.Update(time.Now(), nil)
 		for events := session.Events(); logged < len(events); logged++ {
 			d.log.Info(events[logged].String())
@@ -108,8 +111,12 @@ func (d deal) play(ctx context.Context, config netplay.Config, transport netplay
 			}
 			return err
 		}
-		if !finished && session.Finished() {
-			finished = true
+		if over {
+			continue
+		}
+		rows := session.RowsFrom(fed)
+		fed, over = fed+len(rows), session.Finished()
+		if d.feed.put(rows, over); over {
 			p, err := d.transcribe(session.Rows())
 			if err != nil {
 				return err

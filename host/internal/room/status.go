@@ -1,6 +1,7 @@
 package room
 
 import (
+	"cmp"
 	"time"
 
 	"github.com/tickproof/tickproof/deploy"
@@ -41,6 +42,11 @@ func (r *Room) Status() Status {
 		Seats: record.Seats, Tickets: r.tickets, Present: r.lobby().Present,
 		Started: record.Started, Finished: decided || record.Stopped != "", Rounds: results, Settled: len(record.Settled),
 		Reason: record.Stopped, Trouble: r.trouble, Ledger: r.match.Status, Winner: world.Nobody,
+	}
+	for _, n := range r.rounds {
+		if record.End == nil && n.Round >= len(r.match.Rounds) {
+			s.Trouble = cmp.Or(s.Trouble, n.trouble)
+		}
 	}
 	if record.accepted() {
 		s.Match, s.Folder = record.Match, string(r.folder())
