@@ -46,6 +46,7 @@ type settler struct {
 	SettleOptions
 	ledger deploy.Ledger
 	games  *lru.Cache[terms.Felt, registered]
+	unread map[string]unread // by address; only verify uses it
 }
 
 // registered is a game as the ledger has it. Workers can write to the database, so proofs are held to this.
@@ -65,7 +66,7 @@ func (q *Queue) Settle(ctx context.Context, ledger deploy.Ledger, options Settle
 	if min(options.Poll, options.Watch, options.Keep) < time.Millisecond {
 		return fmt.Errorf("every period must be a millisecond or more: %+v", options)
 	}
-	s := &settler{Queue: q, SettleOptions: options, ledger: ledger}
+	s := &settler{Queue: q, SettleOptions: options, ledger: ledger, unread: map[string]unread{}}
 	s.games, _ = lru.New[terms.Felt, registered](gamesKept) // fails only for a size below 1
 
 	var chores sync.WaitGroup

@@ -83,10 +83,10 @@ func (s *settler) work(ctx context.Context, job *rivertype.JobRow) error {
 		case isAny(err, overtaken):
 			continue
 		case err != nil:
-			st.report(ctx, strings.ToValidUTF8(err.Error(), "?"))
+			st.report(ctx, err)
 			return river.JobSnooze(min(s.Poll/10+time.Duration(st.troubledFor)*time.Millisecond/2, s.Poll))
 		}
-		if st.report(ctx, ""); wait == watched {
+		if st.report(ctx, nil); wait == watched {
 			return nil
 		} else if wait > 0 {
 			return river.JobSnooze(wait)
@@ -113,14 +113,21 @@ func (s *settler) load(ctx context.Context, job int64) (*step, error) {
 }
 
 // report keeps what is being tried again. If the database is the trouble, the log must do.
-func (st *step) report(ctx context.Context, trouble string) {
+func (st *step) report(ctx context.Context, err error) {
+	var trouble string
+	if err != nil {
+		trouble = strings.ToValidUTF8(err.Error(), "?")
+	}
 	if trouble == st.trouble {
 		return
 	}
 	if st.trouble == "" {
 		st.log.Warn("a round is held up, and will be tried again", "error", trouble)
 	}
-	_ = st.db.Conn(ctx).Exec("UPDATE rounds SET trouble = $2, troubled = CASE WHEN $2 <> '' THEN {clock} END WHERE id = $1", st.row, trouble)
+	// The pauses grow through a run of failures. A missing match is timed by itself, since it is given up in the end.
+	anew := st.trouble == "" || errors.Is(err, deploy.ErrUnknownMatch)
+	_ = st.db.Conn(ctx).Exec("UPDATE rounds SET trouble = $2, troubled = CASE WHEN $2 = '' THEN NULL WHEN $3 THEN {clock} ELSE troubled END WHERE id = $1",
+		st.row, trouble, anew)
 }
 
 // run does the one thing that is due, and returns how long the round can then be left.

@@ -1,11 +1,12 @@
 package prover
 
 import (
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
+	"time"
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/terms"
@@ -20,9 +21,15 @@ type offer struct {
 	proof           []byte
 }
 
+// unread is why the ledger did not give a game. It is not asked again until the next poll.
+type unread struct {
+	at  time.Time
+	err error
+}
+
 // verify checks each new proof, even while its round is played, so that a false one costs little time.
 func (s *settler) verify(ctx context.Context) error {
-	unread := map[string]error{} // games that the ledger did not give: their proofs wait, and the others go on
+	maps.DeleteFunc(s.unread, func(_ string, u unread) bool { return time.Since(u.at) >= s.Poll })
 	var trouble error
 	for after := int64(0); ; {
 		var offers []offer
@@ -37,12 +44,9 @@ func (s *settler) verify(ctx context.Context) error {
 			return err
 		}
 		for _, o := range offers {
-			if after = o.chunk; unread[o.game] != nil {
-				continue
-			}
-			key, err := s.keyOf(ctx, o.game)
-			if err != nil {
-				unread[o.game], trouble = err, cmp.Or(trouble, fmt.Errorf("the key of game %s: %w", o.game, err))
+			after = o.chunk
+			if key, err := s.keyOf(ctx, o.game); err != nil {
+				trouble = fmt.Errorf("the key of game %s: %w", o.game, err) // its proofs wait, and the others go on
 			} else if err := s.judge(ctx, o, key); err != nil {
 				return err
 			}
@@ -54,11 +58,17 @@ func (s *settler) verify(ctx context.Context) error {
 }
 
 func (s *settler) keyOf(ctx context.Context, address string) (*circuits.VerifyingKey, error) {
+	if u, failed := s.unread[address]; failed {
+		return nil, u.err
+	}
 	felt, err := terms.ParseFelt(address)
 	if err != nil {
 		return nil, err
 	}
 	game, err := s.game(ctx, felt)
+	if err != nil {
+		s.unread[address] = unread{time.Now(), err}
+	}
 	return game.key, err
 }
 

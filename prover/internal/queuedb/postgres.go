@@ -19,6 +19,7 @@ const (
 	minConnections = 4
 	connectTimeout = 10 * time.Second
 	migrationLock  = 0x7469636b71756575 // "tickqueu"
+	idleLimit      = "idle_in_transaction_session_timeout"
 	deadlockCode   = "40P01"
 )
 
@@ -49,6 +50,8 @@ func parsePostgres(rest string) (config *pgxpool.Config, schema string, err erro
 	}
 	schema += "_queue"
 	settings["search_path"] = schema
+	// A machine that vanishes in a transaction would otherwise keep a round locked for hours.
+	settings[idleLimit] = cmp.Or(settings[idleLimit], "60s")
 	config.MaxConns = max(config.MaxConns, minConnections)
 	config.ConnConfig.ConnectTimeout = cmp.Or(config.ConnConfig.ConnectTimeout, connectTimeout)
 	return config, schema, nil

@@ -5,16 +5,17 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
-	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/rivertype"
+	"golang.org/x/time/rate"
 )
 
 const (
 	maxBeat     = time.Second
 	stopTimeout = 15 * time.Second
+	warningGap  = 10 * time.Second
 	never       = 100 * 365 * 24 * time.Hour
 )
 
@@ -47,7 +48,7 @@ func (db *DB) Run(ctx context.Context, s Shift) error {
 	c, err := db.newClient(&river.Config{
 		Schema: db.schema, Workers: workers, Queues: map[string]river.QueueConfig{s.Queue: {MaxWorkers: s.Jobs}},
 		FetchOnlyKnownKinds: true, FetchCooldown: river.FetchCooldownMin, FetchPollInterval: max(s.Poll, river.FetchCooldownMin),
-		LeaderElectionDisabled: !s.Lead, Logger: slog.New(warnings{s.Log.Handler()}),
+		LeaderElectionDisabled: !s.Lead, Logger: slog.New(warnings{s.Log.Handler(), &rate.Sometimes{Interval: warningGap}}),
 		// River cannot tell a slow worker from a dead one, so leases do that. A job is deleted with its round.
 		JobTimeout: -1, RescueStuckJobsAfter: never,
 		CompletedJobRetentionPeriod: -1, CancelledJobRetentionPeriod: -1, DiscardedJobRetentionPeriod: -1,
@@ -105,76 +106,16 @@ func Every(ctx context.Context, period time.Duration, log *slog.Logger, chore fu
 	return nil
 }
 
-// rescue takes back the jobs whose leases have ended. It costs a job an attempt, in case the job
-// is what kills its workers, unless it has only one.
-func (db *DB) rescue(ctx context.Context, s Shift) error {
-	const lapsed = "SELECT id FROM river_job WHERE state = 'running' AND queue = $1 AND {ms attempted_at} < {clock} - $2"
-	ids, err := db.Conn(ctx).IDs(lapsed, s.Queue, s.Lease.Milliseconds())
-	if err != nil {
-		return err
-	}
-	for _, id := range ids {
-		err := db.Write(ctx, func(tx Tx) error {
-			var attempts int
-			found, err := tx.Get("SELECT max_attempts FROM river_job WHERE id = $3 AND id IN ("+lapsed+") {lock}",
-				[]any{s.Queue, s.Lease.Milliseconds(), id}, &attempts)
-			if !found {
-				return err
-			}
-			s.Log.Warn("a job is taken back from a process that has gone silent", "job", id)
-			if attempts == 1 {
-				return tx.release(id)
-			}
-			return tx.Fail(id, fmt.Sprintf("its worker was silent for %v: it was killed, ran out of memory or lost the database", s.Lease))
-		})
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+// warnings keeps River's account of its own running out of the log, and most of its complaints in an outage.
+type warnings struct {
+	slog.Handler
+	sometimes *rate.Sometimes
 }
 
-type worker struct {
-	river.WorkerDefaults[Args]
-	db    *DB
-	shift Shift
-	work  Work
-}
-
-// NextRetry is soon, since a deadline is running.
-func (w *worker) NextRetry(job *river.Job[Args]) time.Time {
-	return time.Now().Add(time.Duration(job.Attempt) * w.shift.beat())
-}
-
-// Work renews the job's lease for as long as it takes, and stops it if it is no longer wanted.
-// One that was only taken back goes on, as it may yet finish first.
-func (w *worker) Work(ctx context.Context, job *river.Job[Args]) error {
-	var renewing sync.WaitGroup
-	defer renewing.Wait()
-	working, stop := context.WithCancel(ctx)
-	defer stop()
-	renewing.Go(func() {
-		for beats := time.Tick(w.shift.beat()); ; {
-			select {
-			case <-working.Done():
-				return
-			case <-beats:
-			}
-			wanted, err := w.db.Conn(working).IDs("UPDATE river_job SET attempted_at = {now} WHERE id = $1 AND finalized_at IS NULL RETURNING id", job.ID)
-			if err == nil && len(wanted) == 0 {
-				stop()
-			}
-		}
-	})
-	err := w.work(working, job.JobRow)
-	if err != nil && working.Err() != nil {
-		return river.JobSnooze(0)
-	}
+func (w warnings) Handle(ctx context.Context, record slog.Record) (err error) {
+	w.sometimes.Do(func() { err = w.Handler.Handle(ctx, record) })
 	return err
 }
-
-// warnings keeps River's account of its own running out of the log.
-type warnings struct{ slog.Handler }
 
 func (w warnings) Enabled(ctx context.Context, level slog.Level) bool {
 	return level >= slog.LevelWarn && w.Handler.Enabled(ctx, level)
