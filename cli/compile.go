@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"runtime"
@@ -21,7 +22,7 @@ func (a *app) compileCommand() *cobra.Command {
 		Short: "Compile the Starknet contracts of a game's own components and systems",
 		Long: "Compile the Cairo that `go generate` wrote in or below a folder, by default the current one, where it has changed.\n" +
 			"The game's binary embeds the classes, so build it again afterwards.\n" +
-			"A system that has no Cairo is named with the reason. Its game can still be proved.\n" +
+			"A system that has no Cairo, or is too large for a class, is named with the reason. Its game can still be proved.\n" +
 			"It needs starknet-compile and starknet-sierra-compile, from Cairo 2.16.0, on PATH.",
 		Args: func(cmd *cobra.Command, args []string) error {
 			if len(args) == 0 {
@@ -72,18 +73,27 @@ func (a *app) compile(ctx context.Context, folder string) (report, error) {
 	const stage = "compiling contracts"
 	a.progress.Report(stage, 0, len(stale))
 	var done atomic.Int64
-	var workers errgroup.Group // a system that is too large must not stop the components, which a proved game needs
+	var workers errgroup.Group
 	workers.SetLimit(min(runtime.GOMAXPROCS(0), maxCompilers))
-	for _, c := range stale {
-		r.Compiled = append(r.Compiled, c.Path)
+	for i, c := range stale {
 		workers.Go(func() error {
 			err := c.Compile(ctx)
+			if errors.Is(err, contracts.ErrProvedOnly) {
+				stale[i].Refused, err = err.Error(), nil
+			}
 			a.progress.Report(stage, int(done.Add(1)), len(stale))
 			return err
 		})
 	}
 	if err := workers.Wait(); err != nil {
 		return nil, err
+	}
+	for _, c := range stale {
+		if c.Refused != "" {
+			r.ProvedOnly = append(r.ProvedOnly, provedOnly{c.Name, c.Refused})
+		} else {
+			r.Compiled = append(r.Compiled, c.Path)
+		}
 	}
 	return r, nil
 }

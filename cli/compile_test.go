@@ -8,6 +8,9 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/circuits/generate"
+	"github.com/tickproof/tickproof/internal/cairosrc"
 )
 
 const tugClock = "my game/circuit/cairo/classes/tug_clock.class.gz"
@@ -55,10 +58,28 @@ func TestCompileTakesNoSystemThatWasEditedByHand(t *testing.T) {
 	require.Regexp(t, "tug_pull.cairo is not what this tickproof generates for tug.[pP]ull; run `go generate ./...`", compileText(t, 1))
 }
 
-func TestCompileMendsWhatIsStale(t *testing.T) {
+func needCairo(t *testing.T) {
 	if _, err := exec.LookPath("starknet-compile"); err != nil && os.Getenv("CI") == "" {
 		t.Skip("starknet-compile is not on PATH")
 	}
+}
+
+func TestCompileOnlyNamesASystemThatMakesNoClass(t *testing.T) {
+	needCairo(t)
+	enterTug(t)
+	const project = "my game/circuit/cairo/"
+	files, err := cairosrc.SystemFiles(project+"systems", project+"classes", []cairosrc.System{{Name: "tug.pull", Text: []byte(cairosrc.Header + "\n")}}, "")
+	require.NoError(t, err)
+	require.NoError(t, generate.Files(files).Write())
+	report := runJSON[compileReport](t, "compile")
+	require.Empty(t, report.Compiled)
+	require.Len(t, report.ProvedOnly, 1)
+	require.Equal(t, "tug_pull", report.ProvedOnly[0].Name)
+	require.Contains(t, report.ProvedOnly[0].Reason, "its Cairo makes no class that Starknet takes: starknet-compile: ")
+}
+
+func TestCompileMendsWhatIsStale(t *testing.T) {
+	needCairo(t)
 	enterTug(t)
 	require.NoError(t, os.WriteFile(tugClock, []byte("damaged"), 0o600))
 	require.Equal(t, "compiling contracts...\nWrote "+filepath.FromSlash(tugClock)+

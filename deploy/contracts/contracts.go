@@ -13,6 +13,7 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -58,8 +59,12 @@ type Contract struct {
 	// Refused says why a system, or the game that Name is the folder of, cannot run on chain. It then has nothing to compile.
 	Refused string
 
-	source class.Source
+	source   class.Source
+	isSystem bool
 }
+
+// ErrProvedOnly is the compilers' refusal of a system, as when its class would be too large. Its game can still be proved.
+var ErrProvedOnly = errors.New("its Cairo makes no class that Starknet takes")
 
 // Find returns the contracts in every project that [Generate] wrote in or below a folder, and the number of those projects.
 // Like the go command, it passes over vendor, testdata, and folders whose names start with a dot or an underscore.
@@ -97,8 +102,8 @@ func contractsOf(project class.Generated) (found []Contract, err error) {
 	if err := errors.Join(componentsErr, err); err != nil {
 		return nil, err
 	}
-	for _, t := range append(components, systems...) {
-		found = append(found, Contract{Name: t.Name, Path: t.Path, Stale: !t.Fresh(t.Path), source: t.Source})
+	for i, t := range append(components, systems...) {
+		found = append(found, Contract{Name: t.Name, Path: t.Path, Stale: !t.Fresh(t.Path), source: t.Source, isSystem: i >= len(components)})
 	}
 	index, _ := cairosrc.ReadIndex(os.DirFS(project.Classes)) // it was just read, or is absent
 	if index.Pool != "" {
@@ -113,13 +118,15 @@ func contractsOf(project class.Generated) (found []Contract, err error) {
 }
 
 // Compile writes the class file, atomically. It runs starknet-compile and starknet-sierra-compile from PATH,
-// and if they are not there, its error says what to install.
+// and if they are not there, its error says what to install. If they refuse a system, it is [ErrProvedOnly].
 func (c Contract) Compile(ctx context.Context) error {
 	if c.Refused != "" {
 		return fmt.Errorf("%s: %s", c.Name, c.Refused)
 	}
 	compiled, err := c.source.Compile(ctx)
-	if err != nil {
+	if exit := new(exec.ExitError); c.isSystem && errors.As(err, &exit) && exit.Exited() {
+		return fmt.Errorf("%w: %s", ErrProvedOnly, strings.TrimPrefix(err.Error(), c.Name+": "))
+	} else if err != nil {
 		return err
 	}
 	return compiled.Write(c.Path)
