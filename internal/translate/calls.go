@@ -25,7 +25,7 @@ func (f *pass) call(e *ast.CallExpr, whole bool) code {
 			f.exclude(e, subset.ExcludedType(to))
 			f.refuse(e, "this conversion; use copy, or a loop")
 		}
-		return f.value(e.Args[0], f.typeOf(e))
+		return anchored(f.value(e.Args[0], f.typeOf(e)), f.typeOf(e)) // T(1) is no constant in a generic function
 	}
 	if builtin, ok := typeutil.Callee(f.info, e).(*types.Builtin); ok {
 		return f.builtin(e, builtin.Name())
@@ -127,7 +127,9 @@ func (f *pass) passed(e *ast.CallExpr, callee *function, arguments []place) (pas
 		f.found[fact{e, effectful}] = true
 		name := callee.parameters[i].name
 		p = f.pin(f.settle([2]any{e, i}, p, name), name)
-		f.willWrite(e, p)
+		if f.willWrite(e, p); len(p.steps) == 0 && subset.IsPointer(callee.parameters[i].kind) {
+			f.requireOwn(e, p)
+		}
 		value := f.read(p)
 		if p.lastElement() >= 0 {
 			variable := text(f.claim(name))

@@ -119,7 +119,7 @@ func (f *pass) rangeStatement(s *ast.RangeStmt) (ends bool) {
 	}
 	f.horizon = s.X.End()
 	key, value := f.rangeVariable(s.Key), f.rangeVariable(s.Value)
-	count, list := f.rangeCount(s, value != nil)
+	count, list := f.rangeCount(s)
 	index := text("_")
 	switch {
 	case key != nil:
@@ -149,14 +149,15 @@ func (f *pass) rangeVariable(e ast.Expr) *types.Var {
 }
 
 // rangeCount returns a range's number of turns, and the list whose elements it takes.
-func (f *pass) rangeCount(s *ast.RangeStmt, takesElements bool) (count code, list place) {
+func (f *pass) rangeCount(s *ast.RangeStmt) (count code, list place) {
 	kind := f.typeOf(s.X)
 	if primitive(kind) != "" {
 		return anchored(f.expression(s.X), kind), list
 	}
 	f.typeName(s.X, subset.Pointee(kind))
 	isArray := !subset.IsSlice(kind)
-	if isArray && !takesElements && !f.calls(s.X) { // Go does not evaluate it
+	// Go does not evaluate an array whose length is a constant, as a type parameter's is not, unless there is a second variable, even _.
+	if _, fixed := subset.Pointee(f.info.TypeOf(s.X)).Underlying().(*types.Array); fixed && s.Value == nil && !f.calls(s.X) {
 		return join(f.length(place{kind: subset.Pointee(kind)}), text("_i64")), list
 	}
 	list = f.place(s.X)

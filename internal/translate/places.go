@@ -104,7 +104,9 @@ func (f *pass) place(e ast.Expr) place {
 		if selection := f.info.Selections[e]; selection != nil {
 			return f.descend(e.X, selection.Index())
 		}
-		return f.place(e.Sel)
+		if v, ok := f.info.Uses[e.Sel].(*types.Var); ok {
+			return f.variable(e.Sel, v)
+		}
 	case *ast.IndexExpr:
 		list := f.list(e.X)
 		s := step{index: f.count(e.Index)}

@@ -9,11 +9,17 @@ import (
 
 // willWrite notes that a place, or what it points to, changes.
 func (f *pass) willWrite(at ast.Node, p place) {
-	shared := slices.ContainsFunc(p.steps, func(s step) bool { return s.pointer })
-	if p.root.isView && len(p.steps) > 0 && !shared && len(f.calling) > 1 {
-		f.refuse(at, "a helper's write to its own copy of a second entity; copy that component to a variable first")
+	if len(p.steps) > 0 && !slices.ContainsFunc(p.steps, func(s step) bool { return s.pointer }) {
+		f.requireOwn(at, p)
 	}
 	f.found[fact{p.root.origin, written}] = true
+}
+
+// requireOwn refuses a write to a helper's copy of a second entity. That is a ref in Cairo, so the caller would see it.
+func (f *pass) requireOwn(at ast.Node, p place) {
+	if p.root.isView && len(f.calling) > 1 {
+		f.refuse(at, "a helper's write to its own copy of a second entity; copy that component to a variable first, or take a pointer")
+	}
 }
 
 // lastElement returns the last step that goes to no member, or -1.

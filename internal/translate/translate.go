@@ -17,7 +17,6 @@ import (
 	"go/types"
 	"path"
 	"path/filepath"
-	"runtime"
 	"slices"
 
 	"golang.org/x/tools/go/types/typeutil"
@@ -87,10 +86,8 @@ func System(source *subset.Source, f *subset.Function) (system cairosrc.System) 
 		case nil:
 		case refusal:
 			system.Refused = string(stop)
-		case runtime.Error:
+		default: // a game that is only proved must still generate
 			system.Refused = m.reason(m.reached, fmt.Sprintf("this, because of a fault in the translator (%v); write it more plainly, and report it", stop))
-		default:
-			panic(stop)
 		}
 	}()
 	system.Text = []byte(m.text(system.Name, m.root()))

@@ -135,7 +135,7 @@ func (m *module) declare(at ast.Node, t types.Type) *declared {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		d.name, d.doc = cairosrc.TypeName(bareName(t)), m.source.Doc(named.Obj())
 	}
-	d.name = m.names.Claim(d.name, "")
+	d.name = m.claimType(d.name)
 	m.declared = append(m.declared, d)
 	m.types.Set(t, d)
 	s, ok := t.Underlying().(*types.Struct)
@@ -143,7 +143,7 @@ func (m *module) declare(at ast.Node, t types.Type) *declared {
 		d.alias = m.typeName(at, t.Underlying())
 		return d
 	}
-	var names cairosrc.Scope
+	names := cairosrc.Scope{"serialized"} // a derived Serde makes a variable of each member, beside this one
 	for v := range s.Fields() {
 		held := v.Type()
 		if isView(t) {
@@ -153,6 +153,18 @@ func (m *module) declare(at ast.Node, t types.Type) *declared {
 	}
 	m.requireSize(at, t)
 	return d
+}
+
+// claimType takes a type's name with those that Cairo gives the impls derived for it, such as LootDrop for Loot.
+func (m *module) claimType(name string) string {
+	for {
+		unique := m.names.Claim(name, "")
+		impls := []string{unique + "Copy", unique + "Drop", unique + "PartialEq", unique + "Serde"}
+		if !slices.ContainsFunc(impls, func(impl string) bool { return slices.Contains(m.names, impl) }) {
+			m.names = append(m.names, impls...)
+			return unique
+		}
+	}
 }
 
 // derive gives a type, and its parts, Serde or PartialEq.

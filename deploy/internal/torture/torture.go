@@ -9,7 +9,7 @@ type Case uint8
 // Systems are all of this package's, by name.
 var Systems = map[string]any{
 	"Signed": Signed, "Unsigned": Unsigned, "Constants": Constants,
-	"Control": Control, "Order": Order, "Memory": Memory, "Values": Values, "Pair": Pair, "Wordy": Wordy,
+	"Control": Control, "Order": Order, "Memory": Memory, "Values": Values, "Pair": Pair, "Wordy": Wordy, "Corners": Corners,
 }
 
 // In has numbers of several types, and truths.

@@ -65,6 +65,21 @@ func forget(r Rival) { r.Seen.At = 0 } // CopyOfARival: a helper's write to its 
 
 func CopyOfARival(r Rival) { forget(r) }
 
+type Scorer struct {
+	world.Other
+	Seen  List
+	Total *List
+}
+
+func (s *Scorer) forget() { s.Seen.At = 0 }
+
+func (s Scorer) peek() { s.forget() } // AddressOfACopy: a helper's write to its own copy of a second entity
+
+func AddressOfACopy(s Scorer) {
+	s.peek()
+	s.Total.At = s.Seen.At
+}
+
 func Large(f *Field) {} // [23][23]bool, which has more than 512 integers and booleans
 
 func Text(l *List) {
