@@ -84,7 +84,7 @@ func (s KeyStore) CanProve(circuit, key terms.Hash) bool {
 	return err == nil
 }
 
-// Check is like [KeyStore.Load], and checks every point of the keys.
+// Check is like [KeyStore.Load], and checks that every point is on its curve and that the commitment keys agree.
 func (s KeyStore) Check(ctx context.Context, c *Circuit, key terms.Hash, progress Progress) error {
 	e, _, err := s.find(c.hash, key)
 	if err != nil {

@@ -1,7 +1,9 @@
 package circuits
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
 	"io"
@@ -14,8 +16,14 @@ import (
 )
 
 // Add puts keys in the store, beside any others of their circuit, and describes them there.
-// If it has them already, it only replaces a proving key that is missing or damaged.
+// If it has their verifying key already, their proving key takes the place of any other beside it.
 func (s KeyStore) Add(ctx context.Context, keys *Keys, progress Progress) (KeyInfo, error) {
+	return s.add(ctx, keys, true, progress)
+}
+
+// add lets only a trusted proving key replace one that is whole. A verifying key has one true proving key,
+// but only a ceremony's file shows which, and a false one must not cost a deployment the only copy of it.
+func (s KeyStore) add(ctx context.Context, keys *Keys, trusted bool, progress Progress) (KeyInfo, error) {
 	if s.Dir == "" {
 		return KeyInfo{}, errNoDir
 	}
@@ -31,8 +39,8 @@ func (s KeyStore) Add(ctx context.Context, keys *Keys, progress Progress) (KeyIn
 			} else if own.file.Label != keys.verifying.file.Label {
 				return fmt.Errorf("%s has the same keys under another label, so one of the two is false; remove those first to take these", e.dir())
 			}
-			if info, err := e.describe(); err == nil && !info.VerifyOnly {
-				return nil
+			if info, err := e.describe(); err == nil && !info.VerifyOnly && !trusted {
+				return e.compare(ctx, keys)
 			}
 			return e.mend(ctx, keys, progress)
 		}
@@ -44,6 +52,27 @@ func (s KeyStore) Add(ctx context.Context, keys *Keys, progress Progress) (KeyIn
 		return KeyInfo{}, err
 	}
 	return e.describe()
+}
+
+// compare returns nil only if the entry's proving key is that of the keys.
+func (e entry) compare(ctx context.Context, keys *Keys) error {
+	f, err := os.Open(e.path(provingFile))
+	if err != nil {
+		return err
+	}
+	defer func() { _ = f.Close() }()
+	stored, given := sha256.New(), sha256.New()
+	if _, err := io.Copy(stored, f); err != nil {
+		return err
+	}
+	if err := keys.writeProving(ctx, given, nil); err != nil {
+		return err
+	}
+	if !bytes.Equal(stored.Sum(nil), given.Sum(nil)) {
+		return fmt.Errorf("%s has another proving key for the same verifying key, so one of the two is false; "+
+			"if its proofs are refused, move its %s elsewhere and import again", e.dir(), provingFile)
+	}
+	return nil
 }
 
 // Export writes the keys with that hash to one new file, for [KeyStore.Import]. It holds no secret.
@@ -60,13 +89,14 @@ func (s KeyStore) Export(ctx context.Context, c *Circuit, key terms.Hash, path s
 	})
 }
 
-// Import checks an exported file as [KeyStore.Check] would, and adds its keys. The store then trusts them.
+// Import checks an exported file as [KeyStore.Check] would, and adds its keys. The store then trusts them,
+// though nothing shows that their label is true or that they fit the circuit. It never replaces a proving key that is whole.
 // circuitOf is told what the file says of itself, before its points are read. It returns the circuit, or refuses the keys.
 func (s KeyStore) Import(ctx context.Context, path string, circuitOf func(KeyInfo) (*Circuit, error), progress Progress) (KeyInfo, error) {
 	keys, err := readExport(ctx, path, circuitOf, progress)
 	switch failed, unreadable := errors.AsType[*fs.PathError](err); {
 	case err == nil:
-		return s.Add(ctx, keys, progress)
+		return s.add(ctx, keys, false, progress)
 	case unreadable && failed.Path == path:
 		err = failed.Err
 	case errors.Is(err, ErrNewerKey):

@@ -1,6 +1,7 @@
 package circuits
 
 import (
+	"bytes"
 	"errors"
 	"io/fs"
 	"os"
@@ -8,6 +9,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/circuits/internal/groth"
@@ -104,4 +106,34 @@ func TestExportAndImport(t *testing.T) {
 	relabelled, err := newKeys(c, CeremonyRecord{}, keys.proving, keys.verifying.file.Key)
 	require.NoError(t, err)
 	require.ErrorContains(t, take(export(relabelled)), "under another label")
+}
+
+// An import cannot tell a false point from a true one, if it is on the curve.
+func TestAFalseProvingKeyNeverKeepsOutTheTrueOne(t *testing.T) {
+	c := keyTestCircuit("powers", 1)
+	keys := keyTestLabelled(t, c, keyTestCeremony)
+	var points bytes.Buffer
+	require.NoError(t, keys.proving.Write(&points))
+	copy(points.Bytes()[64:128], points.Bytes()) // α, in place of the first A point
+	proving, err := groth.ReadProvingKey(&points, c.system)
+	require.NoError(t, err)
+	forged := &Keys{circuit: c, proving: proving, verifying: keys.verifying}
+
+	store := KeyStore{t.TempDir()}
+	take := func(keys *Keys) error {
+		from, path := KeyStore{t.TempDir()}, filepath.Join(t.TempDir(), "keys")
+		_, err := from.Add(t.Context(), keys, nil)
+		require.NoError(t, err)
+		require.NoError(t, from.Export(t.Context(), c, keys.verifying.Hash(), path, nil))
+		_, err = store.Import(t.Context(), path, func(KeyInfo) (*Circuit, error) { return c, nil }, nil)
+		return err
+	}
+	require.NoError(t, take(forged))
+	assert.ErrorContains(t, take(keys), "has another proving key", "which is not passed over in silence")
+
+	_, err = store.Add(t.Context(), keys, nil) // as the end of a ceremony does
+	require.NoError(t, err)
+	assert.ErrorContains(t, take(forged), "has another proving key")
+	require.NoError(t, take(keys))
+	require.NoError(t, keys.verifying.Verify(keyTestProve(t, keyTestKeys(t, store, c), 1)))
 }
