@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,15 +70,13 @@ func (a *app) provingKeys(ctx context.Context, h home.Home, g game) (*circuits.K
 func (a *app) keysOf(ctx context.Context, h home.Home, c *circuits.Circuit) (*circuits.Keys, error) {
 	keys, err := h.Keys().Keys(ctx, c, a.progress.Report)
 	if spoilt(err) {
-		bad := circuits.KeyInfo{Circuit: c.Hash()}
 		list, _ := h.Keys().List() // only to tell which of the circuit's pairs it is
 		for _, info := range list {
-			if info.Circuit == c.Hash() && (info.Problem != "" || info.VerifyOnly) {
-				bad = info
+			if strings.Contains(err.Error(), info.Path+string(filepath.Separator)) { // any other may be a deployment's
+				info.Game, info.Bits = c.Name(), c.Bits()
+				return nil, fmt.Errorf("%w.\n%s", err, a.remedy(info))
 			}
 		}
-		bad.Game, bad.Bits = c.Name(), c.Bits()
-		err = fmt.Errorf("%w.\n%s", err, a.remedy(bad))
 	}
 	return keys, err
 }
