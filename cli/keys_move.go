@@ -41,8 +41,8 @@ func (a *app) moveKeysCommands() []*cobra.Command {
 	a.addChunkBitsFlag(export)
 	take := &cobra.Command{
 		Use: "import FILE", Short: "Check exported keys, and add them to the home",
-		Long: "Check exported keys against this program's game, point by point, and add them beside any that the home has.\n" +
-			"The home then trusts them, so give --key unless you trust the way that the file came.",
+		Long: "Check exported keys for damage, and add them beside any that the home has. The home then trusts them, and may\n" +
+			"prefer them, so give --key unless you trust the way that the file came. Only `ceremony verify` shows how they were made.",
 		Args: oneArgument("file"),
 		RunE: a.action(func(ctx context.Context, args []string) (report, error) { return a.importKeys(ctx, args[0], key.hash) }),
 	}
