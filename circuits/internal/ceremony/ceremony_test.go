@@ -139,7 +139,7 @@ func TestStepsOutOfTurnAreRefused(t *testing.T) {
 		"phase 2 is already sealed":    failure(at(1, sealed).Seal(ctx, out, tiny, beaconValue, nil)),
 		"not sealed yet":               failure(at(0, 3).Begin(ctx, out, tiny, "b", nil)),
 		"serves at most 2^8":           failure(at(1, 0).Begin(ctx, out, large, "b", nil)),
-		"outside the limit":            failure(Start(ctx, out, MaxBits+1, "b", nil)),
+		"outside the limit":            failure(Start(ctx, out, maxBits+1, "b", nil)),
 		"the beacon's name must be":    failure(Start(ctx, out, 8, " ", nil)),
 		`UTF-8, not "a\x1b[2J"`:        failure(at(0, 0).Contribute(ctx, out, tiny, "a\x1b[2J", nil)),
 		`1 to 255 bytes of UTF-8, not`: failure(at(0, 0).Contribute(ctx, out, tiny, strings.Repeat("a", 256), nil)),

@@ -22,15 +22,17 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
+// MinContributions is how many a phase needs, since whoever gave its only one could forge proofs.
+const MinContributions = 2
+
 // The limits of a chain.
 const (
-	MinBits          = 4
-	MaxBits          = 22
-	MinContributions = 2 // to a phase, since whoever gave its only one could forge proofs
-	MaxContributions = 1000
-	MaxText          = 255 // bytes of a name
-	MinValue         = 16  // bytes of a beacon's value
-	MaxValue         = 128
+	minBits          = 4
+	maxBits          = 22
+	maxContributions = 1000
+	maxText          = 255 // bytes of a name
+	minValue         = 16  // bytes of a beacon's value
+	maxValue         = 128
 )
 
 // A Phase is one of a ceremony's two. Its texts are whatever the file's writers chose.
@@ -102,8 +104,8 @@ func (c *chain) firstPhase() chain {
 }
 
 func checkText(what, text string) error {
-	if strings.TrimSpace(text) == "" || len(text) > MaxText || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
-		return fmt.Errorf("%s must be one line of 1 to %d bytes of UTF-8, not %.40q", what, MaxText, text)
+	if strings.TrimSpace(text) == "" || len(text) > maxText || !utf8.ValidString(text) || strings.ContainsFunc(text, unicode.IsControl) {
+		return fmt.Errorf("%s must be one line of 1 to %d bytes of UTF-8, not %.40q", what, maxText, text)
 	}
 	return nil
 }
@@ -111,8 +113,8 @@ func checkText(what, text string) error {
 func (c *chain) open(p Phase) error {
 	second := len(c.Phases) > 0
 	switch {
-	case p.Bits < MinBits || p.Bits > MaxBits:
-		return fmt.Errorf("a size of 2^%d is outside the limit of 2^%d..2^%d", p.Bits, MinBits, MaxBits)
+	case p.Bits < minBits || p.Bits > maxBits:
+		return fmt.Errorf("a size of 2^%d is outside the limit of 2^%d..2^%d", p.Bits, minBits, maxBits)
 	case len(c.Phases) == 2:
 		return errors.New("there is no third phase")
 	case second && !c.last().Sealed():
@@ -149,8 +151,8 @@ func (c *chain) challenge(name string) ([]byte, error) {
 	if err := c.checkOpen(); err != nil {
 		return nil, err
 	}
-	if len(c.last().Contributions) == MaxContributions {
-		return nil, fmt.Errorf("a phase takes at most %d contributions", MaxContributions)
+	if len(c.last().Contributions) == maxContributions {
+		return nil, fmt.Errorf("a phase takes at most %d contributions", maxContributions)
 	}
 	hash := c.hashWith(appendText([]byte{contribution}, name))
 	return hash[:], checkText("a contributor's name", name)
@@ -189,8 +191,8 @@ func (c *chain) seal(value []byte) ([]fr.Element, error) {
 	if n := len(p.Contributions); n < MinContributions {
 		return nil, fmt.Errorf("phase %d needs at least %d contributions before it is sealed, and has %d", len(c.Phases), MinContributions, n)
 	}
-	if len(value) < MinValue || len(value) > MaxValue {
-		return nil, fmt.Errorf("a beacon's value has %d to %d bytes, not %d", MinValue, MaxValue, len(value))
+	if len(value) < minValue || len(value) > maxValue {
+		return nil, fmt.Errorf("a beacon's value has %d to %d bytes, not %d", minValue, maxValue, len(value))
 	}
 	before := p.Hash
 	factors := mpcsetup.BeaconContributions(before[:], []byte("tickproof ceremony beacon"), value, len(p.marks.points()))

@@ -18,8 +18,8 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-// Version is the newest version of the formats.
-const Version = 1
+// version is the newest of the formats.
+const version = 1
 
 // The two ways in which a file's own bytes rule it out.
 var (
@@ -94,7 +94,7 @@ const labelSize = 1 + 1 + 32 + 1
 // same in every version, so that a flipped bit is never taken for a newer format.
 func (k kind) head(l Label, payload []byte) []byte {
 	payload = append(l.Ceremony.encode(), payload...)
-	b := binary.BigEndian.AppendUint16([]byte(k.magic()), Version)
+	b := binary.BigEndian.AppendUint16([]byte(k.magic()), version)
 	b = binary.BigEndian.AppendUint16(b, uint16(labelSize+len(l.Game)+len(payload)))
 	var development byte
 	if l.Ceremony == (Ceremony{}) {
@@ -118,7 +118,7 @@ func (k kind) readHead(r io.Reader) (l Label, payload []byte, err error) {
 	case err != nil:
 		return l, nil, cutShort(err)
 	}
-	version, length := binary.BigEndian.Uint16(frame[len(magic):]), int(binary.BigEndian.Uint16(frame[len(magic)+2:]))
+	written, length := binary.BigEndian.Uint16(frame[len(magic):]), int(binary.BigEndian.Uint16(frame[len(magic)+2:]))
 	rest := make([]byte, length+sha256.Size)
 	if _, err := io.ReadFull(r, rest); err != nil {
 		return l, nil, cutShort(err)
@@ -127,9 +127,9 @@ func (k kind) readHead(r io.Reader) (l Label, payload []byte, err error) {
 	switch sum := sha256.Sum256(append(frame, content...)); {
 	case !bytes.Equal(sum[:], rest[length:]):
 		return l, nil, damaged("its checksum is wrong")
-	case version > Version:
-		return l, nil, fmt.Errorf("%w: it has version %d, and this program reads up to %d", ErrNewer, version, Version)
-	case version == 0 || length < labelSize || content[0] > 1 || length < labelSize+int(content[labelSize-1]):
+	case written > version:
+		return l, nil, fmt.Errorf("%w: it has version %d, and this program reads up to %d", ErrNewer, written, version)
+	case written == 0 || length < labelSize || content[0] > 1 || length < labelSize+int(content[labelSize-1]):
 		return l, nil, damaged("its label is malformed")
 	}
 	end := labelSize + int(content[labelSize-1])

@@ -146,7 +146,7 @@ func TestPointsBelongToTheirHeadAndSystem(t *testing.T) {
 func TestNewerVersionsAreRefused(t *testing.T) {
 	p := newPair(t)
 	newer := func(k kind, file []byte) []byte {
-		binary.BigEndian.PutUint16(file[len(k.magic()):], Version+1)
+		binary.BigEndian.PutUint16(file[len(k.magic()):], version+1)
 		return reseal(k, file)
 	}
 	for _, err := range []error{readVerifying(newer(verifyingKind, p.verifying.Encode())), scan(newer(provingKind, p.proving))} {
