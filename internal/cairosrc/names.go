@@ -99,6 +99,18 @@ func (s *Scope) Claim(name, separator string) string {
 	return unique
 }
 
+// ClaimType claims a type's name with those that Cairo gives the impls derived for it, such as LootDrop for Loot.
+func (s *Scope) ClaimType(name string) string {
+	for {
+		unique := s.Claim(name, "")
+		impls := []string{unique + "Copy", unique + "Drop", unique + "PartialEq", unique + "Serde"}
+		if !slices.ContainsFunc(impls, func(impl string) bool { return slices.Contains(*s, impl) }) {
+			*s = append(*s, impls...)
+			return unique
+		}
+	}
+}
+
 // ShortName is a [MemberName] that is cut to fit a line.
 func ShortName(name string) string {
 	return MemberName(cut(strings.Join(lettered("value", words(name)), "_")))

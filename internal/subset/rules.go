@@ -97,3 +97,17 @@ func insteadOf(library string) string {
 	}
 	return "the standard library is outside the circuit; write it as a function of your own"
 }
+
+// EvaluatesRange reports whether Go evaluates what a loop ranges over, and so checks its indices. It does not
+// for an array whose length is a constant, as a type parameter's is not, unless there is a second variable, even _.
+func EvaluatesRange(info *types.Info, s *ast.RangeStmt) bool {
+	if _, fixed := Pointee(info.TypeOf(s.X)).Underlying().(*types.Array); !fixed || s.Value != nil {
+		return true
+	}
+	for node := range ast.Preorder(s.X) {
+		if call, ok := node.(*ast.CallExpr); ok && !info.Types[call.Fun].IsType() && info.Types[call].Value == nil {
+			return true
+		}
+	}
+	return false
+}

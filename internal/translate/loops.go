@@ -156,8 +156,7 @@ func (f *pass) rangeCount(s *ast.RangeStmt) (count code, list place) {
 	}
 	f.typeName(s.X, subset.Pointee(kind))
 	isArray := !subset.IsSlice(kind)
-	// Go does not evaluate an array whose length is a constant, as a type parameter's is not, unless there is a second variable, even _.
-	if _, fixed := subset.Pointee(f.info.TypeOf(s.X)).Underlying().(*types.Array); fixed && s.Value == nil && !f.calls(s.X) {
+	if !subset.EvaluatesRange(f.info, s) {
 		return join(f.length(place{kind: subset.Pointee(kind)}), text("_i64")), list
 	}
 	list = f.place(s.X)
@@ -168,14 +167,4 @@ func (f *pass) rangeCount(s *ast.RangeStmt) (count code, list place) {
 		return join(f.length(list), text("_i64")), list
 	}
 	return f.support("len", f.read(list)), list
-}
-
-// calls reports whether an expression has a call that is no conversion and no constant.
-func (f *pass) calls(e ast.Expr) bool {
-	for node := range ast.Preorder(e) {
-		if call, ok := node.(*ast.CallExpr); ok && !f.info.Types[call.Fun].IsType() && f.info.Types[call].Value == nil {
-			return true
-		}
-	}
-	return false
 }

@@ -135,7 +135,7 @@ func (m *module) declare(at ast.Node, t types.Type) *declared {
 	if named, ok := types.Unalias(t).(*types.Named); ok {
 		d.name, d.doc = cairosrc.TypeName(bareName(t)), m.source.Doc(named.Obj())
 	}
-	d.name = m.claimType(d.name)
+	d.name = m.names.ClaimType(d.name)
 	m.declared = append(m.declared, d)
 	m.types.Set(t, d)
 	s, ok := t.Underlying().(*types.Struct)
@@ -153,18 +153,6 @@ func (m *module) declare(at ast.Node, t types.Type) *declared {
 	}
 	m.requireSize(at, t)
 	return d
-}
-
-// claimType takes a type's name with those that Cairo gives the impls derived for it, such as LootDrop for Loot.
-func (m *module) claimType(name string) string {
-	for {
-		unique := m.names.Claim(name, "")
-		impls := []string{unique + "Copy", unique + "Drop", unique + "PartialEq", unique + "Serde"}
-		if !slices.ContainsFunc(impls, func(impl string) bool { return slices.Contains(m.names, impl) }) {
-			m.names = append(m.names, impls...)
-			return unique
-		}
-	}
 }
 
 // derive gives a type, and its parts, Serde or PartialEq.

@@ -104,7 +104,7 @@ func TestOrdinaryGoMeansTheSameInACircuit(t *testing.T) {
 		calc.Division, calc.Wrapping, calc.Conversions, calc.Shifts, calc.Bits, calc.Extremes,
 		calc.Switches, calc.Loops, calc.Results, calc.ShortCircuits, calc.RareBlocks,
 		calc.Tables, calc.Pointers, calc.Copies, calc.Generics, calc.Escapes, calc.Nearest, calc.Corners,
-		calc.SharedTables, calc.Builtins,
+		calc.SharedTables, calc.Builtins, calc.Unevaluated,
 	} {
 		t.Run(must(plan.FuncOf(system)).Name, func(t *testing.T) {
 			definition := calc.Game(system)

@@ -69,7 +69,7 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) flow {
 		count = ir.Int(over.Len())
 		n, whole := size(over.Elem()), (*ref)(nil)
 		switch {
-		case s.Value == nil && !hasCall(s.X): // Go does not evaluate it
+		case !subset.EvaluatesRange(c.frame.info, s):
 		case subset.IsPointer(t):
 			whole = c.pointer(s.X)
 		default:
@@ -98,13 +98,4 @@ func (c *compiler) rangeStmt(s *ast.RangeStmt) flow {
 		c.storeAll(targets, c.places(targets), values)
 		return c.block(s.Body.List)
 	}, func() {})
-}
-
-func hasCall(e ast.Expr) bool {
-	for node := range ast.Preorder(e) {
-		if _, ok := node.(*ast.CallExpr); ok {
-			return true
-		}
-	}
-	return false
 }

@@ -21,6 +21,9 @@ type Integers struct {
 	U   uint
 }
 
+// BoxDrop has the name of the impl that Cairo derives for a Box.
+type BoxDrop struct{ N uint8 }
+
 // Names has those that Cairo keeps for itself, cannot spell, or would confuse.
 type Names struct {
 	Type, Loop, Self, Ref, Match, In, Crate, Value, Felts bool
@@ -33,6 +36,7 @@ type Names struct {
 
 	Mine    Box
 	Theirs  sim.Box
+	Dropped BoxDrop
 	Option  Option
 	Wrapped Value
 	Stored  Storage

@@ -123,3 +123,11 @@ func RareBlocks(in In, out *Out) {
 		out.V[in.Tiny+2] = in.I64
 	}
 }
+
+// Unevaluated ranges over a row that is not there, which Go never looks for.
+func Unevaluated(in In, out *Out) {
+	var rows [2][3]int8
+	for i := range rows[uint16(in.U8)] {
+		out.V[i] = int64(i) + int64(in.I8)
+	}
+}

@@ -37,7 +37,7 @@ func TestStructsHaveTheRealTypes(t *testing.T) {
 		{world.TypeFor[awkward.Names](), "pub type_: bool,"},
 		{world.TypeFor[awkward.Names](), "pub aim_x: i8,\n    pub aim_x_2: i8,"},
 		{world.TypeFor[awkward.Names](), "pub http_port: u16,"},
-		{world.TypeFor[awkward.Names](), "pub mine: Box,\n    pub theirs: Box2,"},
+		{world.TypeFor[awkward.Names](), "pub mine: Box,\n    pub theirs: Box2,\n    pub dropped: BoxDrop2,"},
 		{world.TypeFor[awkward.Widest](), "pub cells: [u8; 4900],"},
 		{world.TypeFor[awkward.Huge](), "Long<crate::storage::Long<i32, 200>, 200>,"},
 	} {

@@ -100,7 +100,7 @@ func (m *module) declare(t world.Type) (string, error) {
 	}
 	key := fmt.Sprint(t.Name, members)
 	if _, ok := m.declared[key]; !ok {
-		name := m.names.Claim(cairosrc.TypeName(t.Name), "")
+		name := m.names.ClaimType(cairosrc.TypeName(t.Name))
 		m.declared[key] = name
 		m.structs = append(m.structs, item(structText(name, members)))
 		m.impls = append(m.impls, item(implText(m.names.Claim("Flat"+name, ""), name, members)))
