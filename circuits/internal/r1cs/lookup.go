@@ -38,7 +38,7 @@ func (b *Builder) Finish() *System {
 	s := b.system
 	s.solution.uses, s.solution.tableSize = b.Wires(1<<b.limb), 1<<b.limb
 	s.Mask = b.Wires(1)
-	b.Constrain(Wire(s.Mask), Int(1), Wire(s.Mask))
+	b.Constrain(Wire(s.Mask), Int(1), Wire(s.Mask)) // idle, but a ceremony's keys are sound only with it: see docs/ceremony.md
 	s.Committed = b.committed()
 
 	s.Challenge = b.Wires(1)

@@ -127,6 +127,23 @@ func TestOnlyTheMaskIsFree(t *testing.T) {
 	}
 }
 
+// A ceremony's contributors could add one number to every constraint's output. It must break one, whatever the wires.
+func TestOneConstraintIsAnIdentity(t *testing.T) {
+	s, wires := newBench(0).solve()
+	for w := 1; w < len(wires); w++ {
+		wires[w].MustSetRandom()
+	}
+	holding := 0
+	for i := range s.Len() {
+		a, b, c := s.Constraint(i)
+		left, right, out := s.Sum(a, wires), s.Sum(b, wires), s.Sum(c, wires)
+		if left.Mul(&left, &right).Equal(&out) {
+			holding++
+		}
+	}
+	require.Positive(t, holding)
+}
+
 func TestHashTellsSystemsApart(t *testing.T) {
 	build := func(public, factor int, more func(bench, Expr, Expr)) [32]byte {
 		b := newBench(public)
