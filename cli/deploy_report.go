@@ -74,7 +74,7 @@ func (r deployReport) writeText(w io.Writer) {
 	if r.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
 	} else if r.Ceremony.Hash != (terms.Hash{}) {
-		fmt.Fprintf(w, "\nThe keys are from %s.\n", madeBy(r.Ceremony))
+		fmt.Fprintf(w, "\nBy their label, the keys are from %s. `ceremony verify` checks that.\n", madeBy(r.Ceremony))
 	}
 	if r.advice != "" {
 		fmt.Fprintf(w, "\n%s\n", r.advice)

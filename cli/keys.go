@@ -47,7 +47,7 @@ func (a *app) keysCommand() *cobra.Command {
 		Use: "list", Short: "List all keys, and test their checksums",
 		Args: noArguments, RunE: inHome(a.listKeys),
 	}, &cobra.Command{
-		Use: "check", Short: "Check all keys of this program's games against their circuits, point by point",
+		Use: "check", Short: "Check that all keys of this program's games are well formed, and made for their circuits",
 		Args: noArguments, RunE: inHome(a.checkKeys),
 	}, &cobra.Command{
 		Use: "remove CIRCUIT", Short: "Delete one pair of keys",
