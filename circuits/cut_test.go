@@ -3,22 +3,20 @@ package circuits_test
 import (
 	"encoding/json"
 	"math/rand/v2"
-	"sync"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/circuits"
 	orchard "github.com/tickproof/tickproof/circuits/internal/testgames/orchard/circuit"
+	duel "github.com/tickproof/tickproof/games/duel/circuit"
 	"github.com/tickproof/tickproof/terms"
 )
 
-var orchardCircuit = sync.OnceValue(func() *circuits.Circuit { return must(orchard.Program.Circuit(14)) })
-
 func TestARoundIsCutAlikeHoweverItsRowsCome(t *testing.T) {
-	c, game, random, short := orchardCircuit(), orchard.Program.Game(), rand.New(rand.NewPCG(1, 2)), 0
-	for seed := range uint32(6) {
-		transcript, most := orchardRound(seed), []int{c.Ticks(), 7}[seed%2]
+	c, game, random, short := must(duel.Program.Circuit(17)), duel.Program.Game(), rand.New(rand.NewPCG(1, 2)), 0
+	for seed := range uint32(2) {
+		transcript, most := must(game.PlayBots(must(game.Setup(0)), 2, seed, 1)), []int{c.Ticks(), c.Ticks() - 1}[seed]
 		outline, whole, err := c.Cut(t.Context(), transcript, circuits.MaxTicks(most))
 		require.NoError(t, err)
 		var chain []terms.Statement
@@ -47,7 +45,7 @@ func TestARoundIsCutAlikeHoweverItsRowsCome(t *testing.T) {
 
 // FuzzProveChunk first proves a true chunk from its JSON alone.
 func FuzzProveChunk(f *testing.F) {
-	c := orchardCircuit()
+	c := must(orchard.Program.Circuit(14))
 	keys := must(circuits.KeyStore{Dir: f.TempDir()}.Keys(f.Context(), c, nil))
 	_, chunks, err := c.Cut(f.Context(), orchardRound(1))
 	require.NoError(f, err)

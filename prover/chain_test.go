@@ -27,6 +27,7 @@ type chain struct {
 	t             *testing.T
 	ahead         atomic.Int64 // seconds
 	down, deaf    atomic.Bool  // deaf loses the reply to the next settlement
+	hung          atomic.Bool  // the next settlement never returns by itself
 	reads         atomic.Int64
 
 	mutex sync.Mutex
@@ -82,6 +83,10 @@ func (c *chain) Post(ctx context.Context, signed terms.SignedTranscript) error {
 
 func (c *chain) Settle(ctx context.Context, s deploy.Settlement) error {
 	c.record("settle", s.Round)
+	if c.hung.Swap(false) {
+		<-ctx.Done()
+		return ctx.Err()
+	}
 	err := c.current().Settle(ctx, s)
 	if c.deaf.Swap(false) {
 		return errOutage

@@ -2,6 +2,7 @@ package prover_test
 
 import (
 	"context"
+	"flag"
 	"log/slog"
 	"slices"
 	"strings"
@@ -20,6 +21,15 @@ import (
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
+
+// actAsChild does not return in a process that a test has started.
+var actAsChild = func() {}
+
+func TestMain(m *testing.M) {
+	actAsChild()
+	check(flag.Set("test.parallel", "16")) // the tests mostly wait for River; -parallel still counts
+	m.Run()
+}
 
 func must[T any](value T, err error) T {
 	if err != nil {

@@ -41,10 +41,12 @@ type role struct {
 	Ledger   string // a file or a node's URL
 }
 
-func TestMain(m *testing.M) {
+func init() { actAsChild = act }
+
+func act() {
 	var r role
 	if json.Unmarshal([]byte(os.Getenv(childVariable)), &r) != nil {
-		os.Exit(m.Run())
+		return
 	}
 	ctx, stop := signal.NotifyContext(context.Background(), syscall.SIGTERM)
 	err := r.run(ctx)
@@ -52,6 +54,7 @@ func TestMain(m *testing.M) {
 		fmt.Println(err)
 		os.Exit(1)
 	}
+	os.Exit(0)
 }
 
 func (r role) run(ctx context.Context) error {

@@ -21,7 +21,11 @@ func (st *step) send(ctx context.Context, match deploy.Match, now int64) (time.D
 	postAt, canPost := match.Deadline-max(deadlines.Play/2, postMargin), match.Posting == nil && now < match.Deadline
 	var proof *circuits.Proof
 	var err error
-	if !canPost || now < postAt && match.Owing() == nil {
+	switch {
+	case canPost && (now >= postAt || match.Owing() != nil):
+	case st.outbox.crowded() && st.priority != pressing:
+		err = ErrUnproved // it waits just as such a round does
+	default:
 		proof, err = st.proof(ctx, match)
 	}
 	switch {
@@ -32,11 +36,12 @@ func (st *step) send(ctx context.Context, match deploy.Match, now int64) (time.D
 		}
 		return wait, nil
 	case proof != nil:
-		if err = st.ledger.Settle(ctx, deploy.NewSettlement(st.signed, proof)); err == nil {
+		settlement := deploy.NewSettlement(st.signed, proof)
+		if err = st.outbox.send(ctx, func(ctx context.Context) error { return st.ledger.Settle(ctx, settlement) }); err == nil {
 			st.log.Info("a settlement is sent", "ticks", proof.Outcome.Ticks, "chunks", len(proof.Chunks))
 		}
 	case canPost && (err == nil || errors.Is(err, ErrHopeless)): // with no proof of ours, the players get time for theirs
-		if err = st.ledger.Post(ctx, st.signed); err == nil {
+		if err = st.outbox.send(ctx, func(ctx context.Context) error { return st.ledger.Post(ctx, st.signed) }); err == nil {
 			st.log.Info("a round is posted")
 		}
 	}

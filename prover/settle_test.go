@@ -139,6 +139,25 @@ func TestRoundsThatAReorgUndoesAreSentAgainInOrder(t *testing.T) {
 	})
 }
 
+func TestAReorgFreesAMessageThatWasOnItsWay(t *testing.T) {
+	eachSite(t, func(s *site) {
+		m := s.start(2)
+		first, second := m.play(0, 0), m.play(1, 1)
+		reorg := s.chain.fork()
+		s.submit(first)
+		s.proving()
+		s.settling()
+		s.settles(first)
+		s.chain.hung.Store(true)
+		s.submit(second)
+		s.until("the second is on its way", func() bool { return !s.chain.hung.Load() })
+
+		reorg()
+		s.settles(second)
+		s.Equal("settle 0, settle 1, settle 0, settle 1", s.chain.messages())
+	})
+}
+
 func TestSomeoneElseMaySettleFirst(t *testing.T) {
 	eachSite(t, func(s *site) {
 		m := s.start(1)

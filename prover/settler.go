@@ -46,6 +46,7 @@ type settler struct {
 	SettleOptions
 	ledger deploy.Ledger
 	games  *lru.Cache[terms.Felt, registered]
+	outbox outbox
 	unread map[string]unread // by address; only verify uses it
 }
 

@@ -38,7 +38,7 @@ var final = []error{
 }
 
 // overtaken are the refusals of a message that was right for the match as it was last read.
-var overtaken = []error{deploy.ErrSettled, deploy.ErrMatchOver, deploy.ErrWrongRound, deploy.ErrNotStarted, deploy.ErrTooLate}
+var overtaken = []error{errRecalled, deploy.ErrSettled, deploy.ErrMatchOver, deploy.ErrWrongRound, deploy.ErrNotStarted, deploy.ErrTooLate}
 
 func isAny(err error, targets []error) bool {
 	return slices.ContainsFunc(targets, func(target error) bool { return errors.Is(err, target) })
@@ -151,6 +151,7 @@ func (st *step) run(ctx context.Context) (time.Duration, error) {
 	if err := st.pursue(ctx, priority); err != nil {
 		return 0, err
 	}
+	st.priority = priority
 	switch {
 	case unknown && now >= st.joinBy && st.trouble == err.Error() && st.troubledFor >= st.Watch.Milliseconds():
 		return 0, hopeless(fmt.Errorf("%w, and it can no longer be opened", err))

@@ -65,6 +65,7 @@ func (st *step) pursue(ctx context.Context, priority int) error {
 	}
 	if st.verdict != "" {
 		st.log.Warn("the ledger has gone back on a round, so it will be sent again")
+		st.outbox.recall()
 	}
 	return st.changing(ctx, st.row, func(h *held) error {
 		if err := h.tx.Exec("UPDATE rounds SET verdict = NULL, concluded = NULL WHERE id = $1", h.id); err != nil {
