@@ -14,6 +14,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -131,7 +132,7 @@ func (p *process) awaitReady() {
 // spawn runs this test program in a role, through any command that is given.
 func spawn(t testing.TB, r role, through ...string) *process {
 	return startProcess(t, func() *exec.Cmd {
-		args := append(through[:len(through):len(through)], must(os.Executable()))
+		args := slices.Concat(through, []string{must(os.Executable())})
 		cmd := exec.Command(args[0], args[1:]...)
 		cmd.Env = append(os.Environ(), childVariable+"="+string(must(json.Marshal(r))))
 		return cmd
