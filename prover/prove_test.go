@@ -7,7 +7,6 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/prover"
-	"github.com/tickproof/tickproof/prover/internal/queuetest"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -129,17 +128,15 @@ func TestAnEarlierProofIsUsedWhereItIsTrue(t *testing.T) {
 }
 
 func TestAChunkThatCannotBeProvedFailsWithItsCause(t *testing.T) {
-	queuetest.EachEngine(t, func(t *testing.T, database string) {
-		s := &site{table: newTable(t, dash(), newChain(t))}
-		s.queue = must(prover.Open(t.Context(), database, prover.Options{Lease: prover.DefaultLease / 100})) // so it is soon tried again
-		t.Cleanup(func() { s.NoError(s.queue.Close()) })
+	eachSite(t, func(s *site) {
 		s.submit(s.start(1).play(0, 0))
 		s.exec("UPDATE chunks SET work = $1", `{"inputs": [[1]]}`)
+		s.exec("UPDATE river_job SET max_attempts = 2 WHERE queue = 'prove'") // as the pauses grow
 		s.proving()
 		s.until("it has failed", func() bool { return len(s.jobs(prover.Failed)) == 1 })
 		job := s.jobs(prover.Failed)[0]
-		s.Equal(prover.ChunkAttempts, job.Failures)
+		s.Equal(2, job.Failures)
 		s.NotEmpty(job.Worker)
-		s.Regexp("the chunk is not one of this circuit|its worker was silent", job.Cause) // the second if the machine is very busy
+		s.Contains(job.Cause, "the chunk is not one of this circuit")
 	})
 }
