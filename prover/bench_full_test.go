@@ -22,8 +22,8 @@ import (
 )
 
 var (
-	benchBits   = flag.Int("bits", 16, "the size of BenchmarkWorkers' chunks")
-	benchRounds = flag.Int("rounds", 5, "the rounds, of six chunks each, that BenchmarkWorkers proves each time")
+	benchBits   = flag.Int("bits", 17, "the size of BenchmarkWorkers' chunks")
+	benchRounds = flag.Int("rounds", 8, "the rounds, of six chunks each, that BenchmarkWorkers proves each time")
 )
 
 // BenchmarkWorkers times the same work on one worker process and on two, each with one core, from the
