@@ -19,6 +19,7 @@ type delivery struct {
 	lost     error         // what befell the last copy, if the node never answered it
 	refusal  error         // of the last copy, unless it was about the nonce
 	giveUpAt time.Time     // if it is still refused and unseen by then
+	stranded time.Time     // since when the account's nonce has been below its own
 }
 
 // deliver sends a transaction and waits until it is accepted. It calls ran once the transaction is
@@ -100,17 +101,34 @@ func (d *delivery) chase(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	if next >= d.tx.nonce {
+		d.stranded = time.Time{}
+	}
 	if next > d.tx.nonce {
 		return d.checkRival(ctx)
 	}
 	if d.refusal != nil && time.Now().After(d.giveUpAt) {
 		return d.refusal
 	}
-	// With a lower nonce, an earlier transaction was dropped too, and must go first.
-	if next == d.tx.nonce && time.Now().After(d.resendAt) {
+	if next < d.tx.nonce {
+		return d.awaitEarlier(next)
+	}
+	if time.Now().After(d.resendAt) {
 		d.submit(ctx)
 	}
 	return nil
+}
+
+// awaitEarlier gives an earlier transaction that was dropped too some time to go first. After a
+// reorg nobody may be sending it, and waiting on would hold up every other send of the account.
+func (d *delivery) awaitEarlier(next uint64) error {
+	if d.stranded.IsZero() {
+		d.stranded = time.Now()
+	}
+	if time.Since(d.stranded) < d.node.limits.doubt {
+		return nil
+	}
+	return fmt.Errorf("its nonce is %d, and the account's has gone back to %d, as after a reorg", d.tx.nonce, next)
 }
 
 // checkRival returns errNonceTaken if an accepted block holds another transaction with our nonce.

@@ -32,7 +32,7 @@ type limits struct {
 	request time.Duration // for all attempts
 	send    time.Duration // from a transaction's turn until it is accepted
 	resend  time.Duration // before an unseen transaction is first sent again
-	doubt   time.Duration // to watch for a refused transaction, if an earlier copy may have got in
+	doubt   time.Duration // to watch for a transaction that is refused or stranded, and may yet get in
 }
 
 var defaultLimits = limits{

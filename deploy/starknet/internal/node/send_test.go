@@ -256,3 +256,17 @@ func TestAWaitEndsAndNamesTheTransaction(t *testing.T) {
 		require.Regexp(t, named+".*too little STRK", err.Error())
 	})
 }
+
+func TestAReorgUnderATransactionDoesNotHoldUpTheAccount(t *testing.T) {
+	net := devnet.Shared(t)
+	earlier := must(newRig(t, net).pay(1))
+	r := newRig(t, net, devnet.On(addInvoke, devnet.First(1, func(request *devnet.Request, _ func() *devnet.Reply) *devnet.Reply {
+		net.Do(t, "devnet_abortBlocks", map[string]any{"starting_block_id": map[string]any{"block_number": earlier.Block}})
+		return swallow(request, nil)
+	})))
+	r.LimitDoubt(100 * time.Millisecond)
+	_, err := r.pay(1)
+	require.ErrorContains(t, err, "as after a reorg")
+	must(r.pay(2))
+	r.requirePaid(2)
+}
