@@ -108,6 +108,7 @@ func TestOnlyATicketAndItsKeyAdmit(t *testing.T) {
 	f.Contains(f.dial(second).as(f.options.Referee).hello().refused().Reason, "a referee cannot play")
 	f.Contains(f.dial(second).hello(func(h *protocol.Hello) { h.Netplay = terms.Hash{} }).refused().Reason, "netplay key")
 	f.Contains(f.dial(second).hello(func(h *protocol.Hello) { h.Account, _ = terms.Hash{8}.Felt() }).refused().Reason, "not an address")
+	f.Contains(f.dial(second).hello(func(h *protocol.Hello) { h.Account = terms.NewFelt(8) }).refused().Reason, "takes no accounts")
 
 	stale := f.dial(first)
 	stale.say(protocol.NewHello(protocol.Challenge{Chain: f.ledger.Chain()}, room.ID, invited, protocol.Hello{Ticket: stale.link.Ticket, Netplay: stale.netplayKey()}))

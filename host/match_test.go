@@ -287,7 +287,7 @@ func TestTermsThatAPlayerRefusesCostNothing(t *testing.T) {
 
 // unvouched has play stop with seat 0 taken on the ledger, as seat 1 gives a false voucher of an account.
 func (f *fixture) unvouched(account terms.PrivateKey) (room host.Room, joined, refused *player) {
-	room = f.create(host.RoomSpec{})
+	room = f.create(host.RoomSpec{Accounts: true})
 	joined, refused = f.pair(room, func(p *player) {
 		p.options.Account = account.Public().Felt
 		p.options.Vouch = func(context.Context, terms.Message) ([]terms.Felt, error) { return make([]terms.Felt, 2), nil }

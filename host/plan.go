@@ -10,9 +10,9 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/host/client"
-	"github.com/tickproof/tickproof/host/internal/guard"
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/room"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -50,6 +50,7 @@ func (h *Host) plan(spec RoomSpec) (game room.Game, plan room.Plan, err error) {
 	); err != nil {
 		return game, plan, err
 	}
+	plan.Accounts = spec.Accounts
 	plan.Settings = protocol.Settings{Seats: players, Lockstep: spec.Lockstep, Delay: spec.Delay, Rate: spec.Rate, TimeoutMS: 1000 * timeout}
 	if spec.Referee == nil || *spec.Referee {
 		plan.Referee = h.options.Referee.Public()

@@ -31,6 +31,8 @@ type RoomSpec struct {
 	Rate     int   `json:"rate,omitempty" doc:"Ticks a second. By default, the game's own."`
 	Timeout  int   `json:"timeout,omitempty" doc:"The seconds within which a player who drops may come back: 15 by default. With a referee, at most half of the play deadline."`
 
+	Accounts bool `json:"accounts,omitempty" doc:"Let a player bring an account that vouches for its key. The account's code then runs on the host's gas."`
+
 	Deadlines Deadlines `json:"deadlines,omitzero" required:"false"`
 }
 

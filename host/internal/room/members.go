@@ -177,6 +177,8 @@ func (r *Room) bind(seat int, hello protocol.Hello) error {
 		return errors.New("this is the referee's key, and a referee cannot play")
 	case hello.Account.Bytes()[0] >= 1<<3:
 		return errors.New("the account is not an address: want less than 2^251")
+	case !hello.Account.IsZero() && !r.record.Accounts:
+		return errors.New("this room takes no accounts, as their code would run on the host's gas: join with a bare key")
 	case r.record.Terms != nil || r.last != nil || held == terms.Seat{Key: hello.Key, Account: hello.Account}:
 		return nil
 	}

@@ -39,6 +39,7 @@ var ErrTooLarge = fmt.Errorf("setups: written out, they take more than %d MiB; p
 type Plan struct {
 	Seats    []terms.Seat      `json:"seats"` // a seat with no key goes to whoever shows its ticket first
 	Referee  terms.PublicKey   `json:"referee,omitzero"`
+	Accounts bool              `json:"accounts,omitempty"` // whether a player may bring one
 	Settings protocol.Settings `json:"settings"`
 	Setups   []json.RawMessage `json:"setups"`
 	Periods  terms.Deadlines   `json:"periods"` // JoinBy counts from the offer
