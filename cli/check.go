@@ -12,7 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 )
 
 // shownTicks is the longest transcript that check prints as text.

@@ -10,10 +10,10 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
 	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 )

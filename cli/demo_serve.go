@@ -6,7 +6,7 @@ import (
 	"github.com/pkg/browser"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/terms"
 )
 

@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/starknet"
+	"github.com/tickproof/tickproof/internal/guard"
 )
 
 const onChainFlag = "on-chain"

@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/world"
 )
 

@@ -10,11 +10,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
 	"github.com/tickproof/tickproof/cli/internal/network"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host/client"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/netplay/udp"
 	"github.com/tickproof/tickproof/terms"

@@ -9,8 +9,8 @@ import (
 	"strings"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/home"
+	"github.com/tickproof/tickproof/internal/guard"
 )
 
 type keyList struct {

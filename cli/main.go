@@ -20,8 +20,8 @@ import (
 	"syscall"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/progress"
+	"github.com/tickproof/tickproof/internal/guard"
 )
 
 const (

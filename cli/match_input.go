@@ -10,8 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/world"
 )
 

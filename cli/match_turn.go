@@ -9,8 +9,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"

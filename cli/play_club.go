@@ -10,9 +10,9 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/host"
 	"github.com/tickproof/tickproof/host/client"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/world"
 )
 

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/tickproof/tickproof/cli/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )

@@ -12,11 +12,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/guard"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/host"
 	"github.com/tickproof/tickproof/host/webpage"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/prover"
 )
 

@@ -8,6 +8,7 @@ import (
 	"log/slog"
 	"time"
 
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/prover/internal/queuedb"
 )
 
@@ -72,14 +73,9 @@ func (q *Queue) Close() error { return q.db.Close() }
 func hopeless(cause error) error { return fmt.Errorf("%w: %w", ErrHopeless, cause) }
 
 // playing runs a game's code, whose errors and panics are the round's own.
-func playing(ctx context.Context, play func() error) (err error) {
-	defer func() {
-		if value := recover(); value != nil {
-			err = fmt.Errorf("the game's code panicked: %v", value)
-		}
-		if err != nil {
-			err = cmp.Or(ctx.Err(), hopeless(err))
-		}
-	}()
-	return play()
+func playing(ctx context.Context, play func() error) error {
+	if err := guard.Call(play); err != nil {
+		return cmp.Or(ctx.Err(), hopeless(err))
+	}
+	return nil
 }

@@ -6,9 +6,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tickproof/tickproof/host/internal/guard"
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/socket"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
 	"github.com/tickproof/tickproof/internal/record"

@@ -21,9 +21,9 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
-	"github.com/tickproof/tickproof/host/internal/guard"
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/socket"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/netplay/relay"
 	"github.com/tickproof/tickproof/prover"

@@ -7,7 +7,7 @@ import (
 	"log/slog"
 	"time"
 
-	"github.com/tickproof/tickproof/host/internal/guard"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/netplay/relay"
 	"github.com/tickproof/tickproof/terms"

@@ -37,7 +37,7 @@ func versionOf(transcript *sim.Transcript) (string, error) {
 
 func newRound(ctx context.Context, game world.Definition, transcript *sim.Transcript, version string) (*round, error) {
 	r := &round{version: version}
-	err := guard(func() (err error) {
+	err := guarded(func() (err error) {
 		if r.description, err = game.Describe(); err != nil {
 			return err
 		}

@@ -147,7 +147,7 @@ func (r *round) scenes(from, count int) (Scenes, error) {
 // draw returns a scene that is fit to send.
 func (r *round) draw(m world.Machine, tick int) (scene world.Scene, err error) {
 	drawn := true
-	err = guard(func() error {
+	err = guarded(func() error {
 		scene, drawn = m.Scene()
 		return check(scene)
 	})

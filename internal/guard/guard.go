@@ -6,23 +6,31 @@ import (
 	"errors"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"strings"
 )
 
-var errPanic = errors.New("the program has a bug")
+// A Panic is the error of a function that panicked.
+type Panic struct {
+	Value any
+	At    string // the file and line where it began
+	Stack []byte
+}
 
-// Call runs f, and turns a panic into an error that names the file and line.
+func (p *Panic) Error() string { return fmt.Sprintf("the program has a bug: %s: %v", p.At, p.Value) }
+
+// Call runs f, and turns a panic into a [*Panic].
 func Call(f func() error) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
-			err = fmt.Errorf("%w: %s: %v", errPanic, origin(), value)
+			err = &Panic{value, origin(), debug.Stack()}
 		}
 	}()
 	return f()
 }
 
 // Panicked reports whether an error was a panic.
-func Panicked(err error) bool { return errors.Is(err, errPanic) }
+func Panicked(err error) bool { return errors.As(err, new(*Panic)) }
 
 // origin returns where the panic that is being recovered began.
 func origin() string {
