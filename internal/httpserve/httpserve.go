@@ -56,13 +56,16 @@ func (s Server) Serve(ctx context.Context, listener net.Listener) error {
 		return errors.Join(err, server.Close())
 	case <-ctx.Done():
 	}
-	defer func() { <-served }() // so that the listener is closed on return
 	waiting, cancel := context.WithTimeout(context.WithoutCancel(ctx), grace)
 	defer cancel()
+	var closing error
 	if server.Shutdown(waiting) != nil {
-		return server.Close()
+		closing = server.Close()
 	}
-	return nil
+	if err := <-served; !errors.Is(err, http.ErrServerClosed) {
+		return err
+	}
+	return closing
 }
 
 func (s Server) serveKnownHost(w http.ResponseWriter, r *http.Request) {
