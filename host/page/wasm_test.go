@@ -3,6 +3,7 @@
 package page_test
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -15,8 +16,11 @@ import (
 	starter "github.com/tickproof/tickproof/examples/starter/game"
 	"github.com/tickproof/tickproof/games/duel"
 	"github.com/tickproof/tickproof/games/rink"
+	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/world"
 )
+
+var recorded = flag.String("duels", "", "a folder of recorded duel rounds, to compare as well")
 
 func output(t *testing.T, command *exec.Cmd) string {
 	t.Helper()
@@ -54,6 +58,15 @@ func TestWebAssemblyHasTheSameHashesOnEveryTick(t *testing.T) {
 	node.Dir, node.Env = dir, []string{} // the runner has room for only a few kilobytes of arguments and environment
 
 	var want []string
+	add := func(game world.Definition, name string, transcript *sim.Transcript) {
+		require.NoError(t, transcript.WriteFile(filepath.Join(dir, name)))
+		node.Args = append(node.Args, name)
+		_, err := world.Replay(game, transcript, func(m world.Machine) error {
+			want = append(want, fmt.Sprint(name, " ", m.Round().Tick, " ", m.Hash(), " ", m.Checksum()))
+			return nil
+		})
+		require.NoError(t, err)
+	}
 	require.Len(t, duel.Game.Setups, len(duel.Map{}.Presets()), "a setup for each map")
 	for game, setups := range map[world.Definition]int{
 		&duel.Game: len(duel.Game.Setups), &rink.Game: len(rink.Game.Setups), &starter.Game: len(starter.Game.Setups),
@@ -68,14 +81,16 @@ func TestWebAssemblyHasTheSameHashesOnEveryTick(t *testing.T) {
 			require.NoError(t, err)
 			transcript, err := game.PlayBots(setup, description.Seats, 7+uint32(round), uint64(round))
 			require.NoError(t, err)
-			name := fmt.Sprintf("%s-%d.json", description.Name, round)
-			require.NoError(t, transcript.WriteFile(filepath.Join(dir, name)))
-			node.Args = append(node.Args, name)
-			_, err = world.Replay(game, transcript, func(m world.Machine) error {
-				want = append(want, fmt.Sprint(name, " ", m.Round().Tick, " ", m.Hash(), " ", m.Checksum()))
-				return nil
-			})
+			add(game, fmt.Sprintf("%s-%d.json", description.Name, round), transcript)
+		}
+	}
+	if *recorded != "" {
+		paths, _ := filepath.Glob(filepath.Join(*recorded, "*.json"))
+		require.NotEmpty(t, paths)
+		for _, path := range paths {
+			transcript, err := sim.ReadTranscript(path)
 			require.NoError(t, err)
+			add(&duel.Game, filepath.Base(path), transcript)
 		}
 	}
 
