@@ -237,3 +237,17 @@ func TestAMatchThatTheLedgerNeverHadIsGivenUpInTheEnd(t *testing.T) {
 		s.until("it has been kept for long enough", s.isEmpty)
 	})
 }
+
+func TestSubmittingAFailedRoundAgainKeepsItsSignatures(t *testing.T) {
+	eachSite(t, func(s *site) {
+		round := s.start(1).play(0, 0)
+		unsigned := round
+		unsigned.Signed.Players = nil
+		s.submit(round)
+		s.exec("UPDATE river_job SET state = 'discarded', finalized_at = {now}")
+		s.submit(unsigned)
+		s.proving()
+		s.settling()
+		s.settles(round)
+	})
+}

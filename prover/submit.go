@@ -116,7 +116,8 @@ func (h *held) sign(s Submission, outline *circuits.Proof) error {
 		}
 	case !same:
 		return hopeless(fmt.Errorf("%v is already queued with the transcript %v; cancel job %d to replace it", s.ID(), stored.Transcript, *h.job))
-	case signers(s.Round, s.Signed) < signers(s.Round, stored):
+	}
+	if again && same && signers(s.Round, s.Signed) < signers(s.Round, stored) {
 		s.Signed = stored
 	}
 	return h.tx.Exec(`UPDATE rounds SET job = $2, signed = $3, outline = $4, join_by = $5, expires = NULL, woken = TRUE,
