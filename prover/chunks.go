@@ -17,15 +17,17 @@ const chunkAttempts = 6
 func proveKind(key terms.Hash) string { return string(ProveJob) + ":" + key.String() }
 
 // put makes these the round's chunks from a number on. One that is already there keeps its job and its proof.
-// A proof that is given for a chunk's statement takes the place of its job, until it proves false.
+// A proof that is given for a chunk with none takes the place of its job, until it proves false.
 func (h *held) put(first int, chunks []circuits.Chunk, proofs map[terms.Statement][]byte) error {
-	stored := map[int]string{}
+	stored, proved := map[int]string{}, map[int]bool{}
 	var number int
 	var text string
-	err := h.tx.Each("SELECT number, statement FROM chunks WHERE round = $1 AND number >= $2", []any{h.id, first}, []any{&number, &text}, func() error {
-		stored[number] = text
-		return nil
-	})
+	var hasProof bool
+	err := h.tx.Each("SELECT number, statement, proof IS NOT NULL FROM chunks WHERE round = $1 AND number >= $2",
+		[]any{h.id, first}, []any{&number, &text, &hasProof}, func() error {
+			stored[number], proved[number] = text, hasProof
+			return nil
+		})
 	if err != nil {
 		return err
 	}
@@ -34,14 +36,14 @@ func (h *held) put(first int, chunks []circuits.Chunk, proofs map[terms.Statemen
 		if err != nil {
 			return err
 		}
-		if stored[first+i] == string(statement) {
+		proof := proofs[chunk.Statement]
+		if stored[first+i] == string(statement) && (proved[first+i] || len(proof) == 0) {
 			continue
 		}
 		if err := h.drop(first+i, first+i); err != nil {
 			return err
 		}
 		var id int64
-		proof := proofs[chunk.Statement]
 		_, err = h.tx.Get("INSERT INTO chunks (round, number, ticks, statement, work) VALUES ($1, $2, $3, $4, $5) RETURNING id",
 			[]any{h.id, first + i, len(chunk.Inputs), string(statement), queuedb.JSON(&chunk)}, &id)
 		switch {

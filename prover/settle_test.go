@@ -251,3 +251,15 @@ func TestSubmittingAFailedRoundAgainKeepsItsSignatures(t *testing.T) {
 		s.settles(round)
 	})
 }
+
+func TestAProofMayBeBroughtForARoundThatIsAlreadyQueued(t *testing.T) {
+	eachSite(t, func(s *site) {
+		round := s.start(1).play(0, 0)
+		s.submit(round)
+		round.Proof = must(s.keys.Prove(s.Context(), round.Transcript, nil))
+		s.submit(round)
+		s.Zero(must(s.queue.Stats(s.Context())).Chunks)
+		s.settling()
+		s.settles(round)
+	})
+}
