@@ -14,6 +14,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/terms"
@@ -28,6 +29,7 @@ type chain struct {
 	ahead         atomic.Int64 // seconds
 	down, deaf    atomic.Bool  // deaf loses the reply to the next settlement
 	hung          atomic.Bool  // the next settlement never returns by itself
+	keyless       atomic.Bool  // no verifying key can be read
 	reads         atomic.Int64
 
 	mutex sync.Mutex
@@ -74,6 +76,13 @@ func (c *chain) Now(ctx context.Context) (int64, error) {
 
 func (c *chain) Match(ctx context.Context, id terms.MatchID) (deploy.Match, error) {
 	return c.current().Match(ctx, id)
+}
+
+func (c *chain) VerifyingKey(ctx context.Context, game terms.Felt) (*circuits.VerifyingKey, error) {
+	if c.keyless.Load() {
+		return nil, errOutage
+	}
+	return c.current().VerifyingKey(ctx, game)
 }
 
 func (c *chain) Post(ctx context.Context, signed terms.SignedTranscript) error {

@@ -1,6 +1,7 @@
 package prover
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -52,12 +53,14 @@ func (st *step) send(ctx context.Context, match deploy.Match, now int64) (time.D
 func (st *step) proof(ctx context.Context, match deploy.Match) (*circuits.Proof, error) {
 	proof, err := st.Proof(ctx, st.id)
 	if errors.Is(err, ErrUnproved) {
-		return nil, st.whyUnproved(ctx)
-	} else if err != nil {
+		err = st.whyUnproved(ctx)
+	}
+	if err != nil && !errors.Is(err, ErrUnproved) {
 		return nil, err
 	}
-	game, err := st.game(ctx, st.id.Match.Game)
-	if err != nil {
+	// With no key no proof is verified, so an unproved round reports that too.
+	game, keyErr := st.game(ctx, st.id.Match.Game)
+	if err := cmp.Or(keyErr, err); err != nil {
 		return nil, err
 	}
 	err = deploy.NewSettlement(st.signed, proof).Verify(game.Description, game.key, match.Terms.Starts[st.id.Number], st.signed.Seed())

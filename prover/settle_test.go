@@ -263,3 +263,18 @@ func TestAProofMayBeBroughtForARoundThatIsAlreadyQueued(t *testing.T) {
 		s.settles(round)
 	})
 }
+
+func TestARoundSaysSoIfTheLedgerDoesNotGiveItsKey(t *testing.T) {
+	eachSite(t, func(s *site) {
+		round := s.start(1).play(0, 0)
+		s.submit(round)
+		s.chain.keyless.Store(true)
+		s.settling()
+		s.until("it has been looked at", func() bool { return s.chain.reads.Load() > 3 })
+		s.Contains(s.status(round).Trouble, errOutage.Error())
+
+		s.chain.keyless.Store(false)
+		s.proving()
+		s.settles(round)
+	})
+}
