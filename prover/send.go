@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/prover/internal/queuedb"
 )
 
 const postMargin = 60 // seconds; a round is posted with at least so long to go
@@ -41,7 +42,7 @@ func (st *step) send(ctx context.Context, match deploy.Match, now int64) (time.D
 		if err = st.outbox.send(ctx, func(ctx context.Context) error { return st.ledger.Settle(ctx, settlement) }); err == nil {
 			st.log.Info("a settlement is sent", "ticks", proof.Outcome.Ticks, "chunks", len(proof.Chunks))
 		}
-	case canPost && (err == nil || errors.Is(err, ErrHopeless)): // with no proof of ours, the players get time for theirs
+	case canPost && (err == nil || errors.Is(err, ErrHopeless) || errors.Is(err, queuedb.ErrDamaged)): // with no proof of ours, the players get time for theirs
 		if err = st.outbox.send(ctx, func(ctx context.Context) error { return st.ledger.Post(ctx, st.signed) }); err == nil {
 			st.log.Info("a round is posted")
 		}

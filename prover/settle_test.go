@@ -278,3 +278,15 @@ func TestARoundSaysSoIfTheLedgerDoesNotGiveItsKey(t *testing.T) {
 		s.settles(round)
 	})
 }
+
+func TestARoundWhoseProofIsDamagedIsPostedBeforeItFails(t *testing.T) {
+	eachSite(t, func(s *site) {
+		round := s.start(1).play(0, 0)
+		s.submit(round)
+		s.exec("UPDATE rounds SET outline = '{'")
+		s.settling()
+		_, err := s.wait(round)
+		s.ErrorContains(err, "damaged")
+		s.Equal("post 0", s.chain.messages())
+	})
+}
