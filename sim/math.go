@@ -30,14 +30,3 @@ func Clamp(x, lo, hi int32) int32 { return min(max(x, lo), hi) }
 func Length(x, y, z int32) int32 {
 	return root(int64(x)*int64(x) + int64(y)*int64(y) + int64(z)*int64(z))
 }
-
-// root returns a square root, rounded down. A circuit has a gadget in its place.
-func root(square int64) int32 {
-	var found int64
-	for bit := int64(1) << 30; bit > 0; bit >>= 1 {
-		if try := found | bit; try*try <= square {
-			found = try
-		}
-	}
-	return int32(found)
-}

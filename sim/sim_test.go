@@ -30,6 +30,20 @@ func TestLengthRoundsDown(t *testing.T) {
 	}
 }
 
+// A guess in floating point is likeliest to be wrong next to a large square.
+func TestLengthNextToSquares(t *testing.T) {
+	random := rand.New(rand.NewPCG(3, 3))
+	for range 2000 {
+		k := 2 + random.Int32N(1<<15-2)
+		n := 2 * k * k // (n, 2k, 0) falls short of n+1 by one in the square
+		require.Equal(t, []int32{n, n, n + 1}, []int32{sim.Length(n, 0, 0), sim.Length(n, 2*k, 0), sim.Length(n, 2*k, 1)})
+	}
+	require.Zero(t, sim.Length(0, 0, 0))
+	require.EqualValues(t, math.MaxInt32, sim.Length(math.MaxInt32, 0, 0))
+	require.EqualValues(t, math.MaxInt32, sim.Length(math.MinInt32, 1, 1), "too long")
+	require.Zero(t, sim.Length(math.MinInt32, math.MinInt32, 0), "so long that its square wraps")
+}
+
 func TestDrawCoversItsRange(t *testing.T) {
 	r, counts := sim.Rand{State: math.MaxUint32}, map[int32]int{}
 	for range 5000 {
@@ -68,6 +82,23 @@ func TestQueriesMeanTouches(t *testing.T) {
 		want := slices.DeleteFunc(append([]sim.Box{}, boxes.All()...), func(b sim.Box) bool { return !b.Touches(query) })
 		require.Equal(t, want, got)
 		require.Equal(t, len(want) > 0, boxes.Touch(query))
+	}
+}
+
+func TestQueriesReachEachPlaceAndNoFurther(t *testing.T) {
+	var boxes sim.Boxes
+	require.False(t, boxes.Touch(sim.Box{}), "an unused place is not a box")
+	for n := int32(1); n <= 32; n++ {
+		last := sim.Box{X: 10 * n, Y: -n, W: 1, H: 2}
+		boxes.Add(last)
+		require.True(t, boxes.Touch(last))
+		require.False(t, boxes.Touch(sim.Box{}))
+
+		var at sim.Cursor
+		require.False(t, boxes.Next(&at, sim.Box{}))
+		require.True(t, boxes.Next(&at, last))
+		require.False(t, boxes.Next(&at, sim.Box{Y: -99, W: 999, H: 999}), "the others are behind the cursor")
+		require.Equal(t, last, at.Box, "a search that finds nothing leaves the cursor")
 	}
 }
 

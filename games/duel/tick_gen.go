@@ -17,80 +17,54 @@ func (*State) TickFingerprint() string { return "064b253a1dfb25d6fdc66e8f2559e07
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []components.Input) {
 	s.Arena.Round.Tick++
-	for i := range s.Players[:s.Arena.Round.Players] {
-		s.Players[i].Input = inputs[i]
+	if s.Arena.Round.Players > 0 {
+		s.Players[0].Input = inputs[0]
+	}
+	if s.Arena.Round.Players > 1 {
+		s.Players[1].Input = inputs[1]
 	}
 	if systems.Lingering(s.Arena.Clock) {
 		systems.Linger(&s.Arena.Round, &s.Arena.Clock)
 		if systems.Over(s.Arena.Round) {
 			ClearStage(&s.Arena.Stage)
-			s.pass1OverPlayers()
-			s.pass2OverShots()
-		}
-	}
-	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
-		s.pass3OverPlayers()
-	}
-	s.pass4OverPlayers()
-	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
-		s.pass5OverPlayers()
-		s.pass6OverPlayers()
-		s.pass7OverPlayers()
-		s.pass8OverShots()
-		if s.Arena.Impact.Sensed {
-			s.pass9OverShots()
-			s.pass10OverShots()
-			s.pass11OverPlayers()
-			s.Arena.Impact = components.Impact{}
-		}
-		systems.LastWithLives(&s.Arena.Round, &s.Arena.Clock, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players])
-		if systems.SuddenDeath(s.Arena.Round, s.Arena.Clock, s.Arena.Zone) {
-			systems.CloseZone(&s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain, s.Arena.Scale)
-			if systems.ZoneBurns(s.Arena.Zone, s.Arena.Round) {
-				s.pass12OverPlayers()
+			if s.Arena.Round.Players > 0 {
+				e := &s.Players[0]
+				systems.Disarm(&e.Weapon)
 			}
-			systems.LastAlive(&s.Arena.Round, &s.Arena.Clock, []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players], []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Arena.Round.Players])
-		}
-		if systems.TimeUp(s.Arena.Round, s.Arena.Clock) {
-			FittestWins(&s.Arena.Round, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players], []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players])
-		}
-		s.pass13OverPickups()
-	}
-	s.pass14OverPlayers()
-}
-
-func (s *State) pass1OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		systems.Disarm(&e.Weapon)
-	}
-}
-
-func (s *State) pass2OverShots() {
-entities:
-	for i := 0; i < s.Arena.Shots.Len(); i++ {
-		if systems.Vanish() == world.Remove {
-			s.Arena.Shots.Remove(i)
-			i--
-			continue entities
+			if s.Arena.Round.Players > 1 {
+				e := &s.Players[1]
+				systems.Disarm(&e.Weapon)
+			}
+		entities:
+			for i := 0; i < s.Arena.Shots.Len(); i++ {
+				if systems.Vanish() == world.Remove {
+					s.Arena.Shots.Remove(i)
+					i--
+					continue entities
+				}
+			}
 		}
 	}
-}
-
-func (s *State) pass3OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if systems.Alive(e.Health) {
-			systems.CoolWeapon(&e.Weapon)
-			systems.WearOff(&e.Health)
-			CoolStomp(&e.Stomp)
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if systems.Alive(e.Health) {
+				systems.CoolWeapon(&e.Weapon)
+				systems.WearOff(&e.Health)
+				CoolStomp(&e.Stomp)
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if systems.Alive(e.Health) {
+				systems.CoolWeapon(&e.Weapon)
+				systems.WearOff(&e.Health)
+				CoolStomp(&e.Stomp)
+			}
 		}
 	}
-}
-
-func (s *State) pass4OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
+	if s.Arena.Round.Players > 0 {
+		e := &s.Players[0]
 		if Mobile(&e.Stomp, e.Health) {
 			if Free(&e.Stomp) {
 				systems.Run(&e.Velocity, e.Input, e.Legs)
@@ -108,18 +82,139 @@ func (s *State) pass4OverPlayers() {
 			systems.RefillJumps(&e.Jumps, e.Footing)
 		}
 	}
-}
-
-func (s *State) pass5OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if CanStomp(&e.Stomp, e.Health, e.Velocity) {
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					BeginStomp(world.ID(1+i), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Rand, s.viewPartnerInPlayers(j))
+	if s.Arena.Round.Players > 1 {
+		e := &s.Players[1]
+		if Mobile(&e.Stomp, e.Health) {
+			if Free(&e.Stomp) {
+				systems.Run(&e.Velocity, e.Input, e.Legs)
+				systems.Jump(&e.Velocity, &e.Jumps, &e.Footing, e.Input, e.LastButtons)
+				systems.Face(&e.Facing, e.Input)
+			}
+			systems.Gravity(&e.Velocity, e.Weight)
+			systems.WallDrag(&e.Velocity, e.Footing)
+			systems.Move(&e.Position, e.Velocity)
+			systems.Collide(&e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Terrain)
+			systems.Land(&e.Velocity, &e.Footing, e.Position, e.Size, &s.Arena.Terrain)
+			systems.Confine(&e.Position, e.Size, &s.Arena.Terrain)
+			systems.Cling(&e.Footing, e.Position, e.Velocity, e.Size, e.Input, &s.Arena.Terrain)
+			systems.Slide(&e.Velocity, &e.Facing, e.Footing)
+			systems.RefillJumps(&e.Jumps, e.Footing)
+		}
+	}
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if CanStomp(&e.Stomp, e.Health, e.Velocity) {
+				if s.Arena.Round.Players > 1 {
+					BeginStomp(world.ID(1+0), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Rand, s.viewPartnerInPlayers(1))
 				}
 			}
 		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if CanStomp(&e.Stomp, e.Health, e.Velocity) {
+				if s.Arena.Round.Players > 0 {
+					BeginStomp(world.ID(1+1), &e.Stomp, &e.Position, &e.Velocity, &e.Footing, e.Size, &s.Arena.Rand, s.viewPartnerInPlayers(0))
+				}
+			}
+		}
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if Stomped(&e.Stomp) {
+				s.rare1InPlayers(0)
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if Stomped(&e.Stomp) {
+				s.rare1InPlayers(1)
+			}
+		}
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if systems.Alive(e.Health) {
+				if systems.NearDepot(e.Position, e.Size, &s.Arena.Depots) {
+					s.rare2InPlayers(0)
+				}
+				systems.PullTrigger(&e.Trigger, e.Weapon, e.Input)
+				if e.Trigger.Pulled || e.Trigger.X != 0 || e.Trigger.Y != 0 || e.Trigger.From.X != 0 || e.Trigger.From.Y != 0 || e.Trigger.From.Z != 0 || e.Trigger.Owner != 0 {
+					s.rare3InPlayers(0)
+					e.Trigger = components.Trigger{}
+				}
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if systems.Alive(e.Health) {
+				if systems.NearDepot(e.Position, e.Size, &s.Arena.Depots) {
+					s.rare2InPlayers(1)
+				}
+				systems.PullTrigger(&e.Trigger, e.Weapon, e.Input)
+				if e.Trigger.Pulled || e.Trigger.X != 0 || e.Trigger.Y != 0 || e.Trigger.From.X != 0 || e.Trigger.From.Y != 0 || e.Trigger.From.Z != 0 || e.Trigger.Owner != 0 {
+					s.rare3InPlayers(1)
+					e.Trigger = components.Trigger{}
+				}
+			}
+		}
+	entities2:
+		for i := 0; i < s.Arena.Shots.Len(); i++ {
+			e := s.Arena.Shots.At(i)
+			systems.Move(&e.Position, e.Velocity)
+			systems.Age(&e.Lifetime)
+			systems.Crash(&e.Lifetime, e.Position, &s.Arena.Terrain)
+			if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arena.Arsenal) == world.Remove {
+				s.Arena.Shots.Remove(i)
+				i--
+				continue entities2
+			}
+			if s.Arena.Round.Players > 0 {
+				systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(0))
+			}
+			if s.Arena.Round.Players > 1 {
+				systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(1))
+			}
+		}
+		if s.Arena.Impact.Sensed {
+			s.pass1OverShots()
+			s.pass2OverShots()
+			s.pass3OverPlayers()
+			s.Arena.Impact = components.Impact{}
+		}
+		systems.LastWithLives(&s.Arena.Round, &s.Arena.Clock, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players])
+		if systems.SuddenDeath(s.Arena.Round, s.Arena.Clock, s.Arena.Zone) {
+			systems.CloseZone(&s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain, s.Arena.Scale)
+			if systems.ZoneBurns(s.Arena.Zone, s.Arena.Round) {
+				s.pass4OverPlayers()
+			}
+			systems.LastAlive(&s.Arena.Round, &s.Arena.Clock, []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players], []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Arena.Round.Players])
+		}
+		if systems.TimeUp(s.Arena.Round, s.Arena.Clock) {
+			FittestWins(&s.Arena.Round, []components.Lives{s.Players[0].Lives, s.Players[1].Lives}[:s.Arena.Round.Players], []components.Health{s.Players[0].Health, s.Players[1].Health}[:s.Arena.Round.Players])
+		}
+		{
+			e := &s.Arena.Pickups[0]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[1]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[2]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[3]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+	}
+	if s.Arena.Round.Players > 0 {
+		e := &s.Players[0]
+		systems.RememberButtons(&e.LastButtons, e.Input)
+	}
+	if s.Arena.Round.Players > 1 {
+		e := &s.Players[1]
+		systems.RememberButtons(&e.LastButtons, e.Input)
 	}
 }
 
@@ -136,44 +231,40 @@ func (s *State) viewPartnerInPlayers(j int) Partner {
 	}
 }
 
-func (s *State) pass6OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if Stomped(&e.Stomp) {
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					LoseRider(world.ID(1+i), &e.Stomp, s.viewPartnerInPlayers(j))
-				}
-			}
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					Crush(&e.Stomp, &e.Health, &e.Death, s.Arena.Round, s.viewPartnerInPlayers(j))
-				}
-			}
-			if Stomped(&e.Stomp) {
-				Stagger(&e.Stomp, &e.Velocity, &s.Arena.Rand)
-				Shake(&e.Stomp, e.Input, e.LastButtons)
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						ThrowRider(&e.Stomp, s.viewPartnerInPlayers(j))
-					}
-				}
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						CarryRider(e.Stomp, e.Position, s.viewPartnerInPlayers(j))
-					}
-				}
-			}
-			if e.Death.Died || e.Death.Killer != 0 {
-				systems.LoseLife(&e.Lives)
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						systems.Credit(e.Death, s.viewScorerInPlayers(j))
-					}
-				}
-				e.Death = components.Death{}
+func (s *State) rare1InPlayers(i int) {
+	e := &s.Players[i]
+	for j := range s.Players[:s.Arena.Round.Players] {
+		if j != i {
+			LoseRider(world.ID(1+i), &e.Stomp, s.viewPartnerInPlayers(j))
+		}
+	}
+	for j := range s.Players[:s.Arena.Round.Players] {
+		if j != i {
+			Crush(&e.Stomp, &e.Health, &e.Death, s.Arena.Round, s.viewPartnerInPlayers(j))
+		}
+	}
+	if Stomped(&e.Stomp) {
+		Stagger(&e.Stomp, &e.Velocity, &s.Arena.Rand)
+		Shake(&e.Stomp, e.Input, e.LastButtons)
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				ThrowRider(&e.Stomp, s.viewPartnerInPlayers(j))
 			}
 		}
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				CarryRider(e.Stomp, e.Position, s.viewPartnerInPlayers(j))
+			}
+		}
+	}
+	if e.Death.Died || e.Death.Killer != 0 {
+		systems.LoseLife(&e.Lives)
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				systems.Credit(e.Death, s.viewScorerInPlayers(j))
+			}
+		}
+		e.Death = components.Death{}
 	}
 }
 
@@ -185,29 +276,10 @@ func (s *State) viewScorerInPlayers(j int) systems.Scorer {
 	}
 }
 
-func (s *State) pass7OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if systems.Alive(e.Health) {
-			if systems.NearDepot(e.Position, e.Size, &s.Arena.Depots) {
-				for j := range s.Arena.Pickups {
-					systems.Collect(&e.Weapon, e.Position, e.Size, &s.Arena.Arsenal, s.viewSupplyInPickups(j))
-				}
-			}
-			systems.PullTrigger(&e.Trigger, e.Weapon, e.Input)
-			if e.Trigger.Pulled || e.Trigger.X != 0 || e.Trigger.Y != 0 || e.Trigger.From.X != 0 || e.Trigger.From.Y != 0 || e.Trigger.From.Z != 0 || e.Trigger.Owner != 0 {
-				Aim(&e.Trigger, e.Input, e.Facing, e.Footing)
-				systems.Muzzle(&e.Trigger, world.ID(1+i), e.Position, e.Size, s.Arena.Scale)
-				var room [24]systems.Projectile
-				spawner := world.NewSpawner(room[:s.Arena.Shots.Room()])
-				systems.Fire(e.Trigger, e.Weapon, &s.Arena.Arsenal, s.Arena.Scale, &s.Arena.Rand, &spawner)
-				for _, o := range spawner.Added() {
-					s.Arena.Shots.Add(Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
-				}
-				systems.SpendAmmo(&e.Weapon, &s.Arena.Arsenal)
-				e.Trigger = components.Trigger{}
-			}
-		}
+func (s *State) rare2InPlayers(i int) {
+	e := &s.Players[i]
+	for j := range s.Arena.Pickups {
+		systems.Collect(&e.Weapon, e.Position, e.Size, &s.Arena.Arsenal, s.viewSupplyInPickups(j))
 	}
 }
 
@@ -221,22 +293,17 @@ func (s *State) viewSupplyInPickups(j int) systems.Supply {
 	}
 }
 
-func (s *State) pass8OverShots() {
-entities:
-	for i := 0; i < s.Arena.Shots.Len(); i++ {
-		e := s.Arena.Shots.At(i)
-		systems.Move(&e.Position, e.Velocity)
-		systems.Age(&e.Lifetime)
-		systems.Crash(&e.Lifetime, e.Position, &s.Arena.Terrain)
-		if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arena.Arsenal) == world.Remove {
-			s.Arena.Shots.Remove(i)
-			i--
-			continue entities
-		}
-		for j := range s.Players[:s.Arena.Round.Players] {
-			systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(j))
-		}
+func (s *State) rare3InPlayers(i int) {
+	e := &s.Players[i]
+	Aim(&e.Trigger, e.Input, e.Facing, e.Footing)
+	systems.Muzzle(&e.Trigger, world.ID(1+i), e.Position, e.Size, s.Arena.Scale)
+	var room [24]systems.Projectile
+	spawner := world.NewSpawner(room[:s.Arena.Shots.Room()])
+	systems.Fire(e.Trigger, e.Weapon, &s.Arena.Arsenal, s.Arena.Scale, &s.Arena.Rand, &spawner)
+	for _, o := range spawner.Added() {
+		s.Arena.Shots.Add(Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
 	}
+	systems.SpendAmmo(&e.Weapon, &s.Arena.Arsenal)
 }
 
 func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
@@ -249,8 +316,8 @@ func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
 	}
 }
 
-func (s *State) pass9OverShots() {
-entities:
+func (s *State) pass1OverShots() {
+entities3:
 	for i := 0; i < s.Arena.Shots.Len(); i++ {
 		e := s.Arena.Shots.At(i)
 		if systems.Spent(e.Lifetime) {
@@ -260,7 +327,7 @@ entities:
 			if systems.Vanish() == world.Remove {
 				s.Arena.Shots.Remove(i)
 				i--
-				continue entities
+				continue entities3
 			}
 		}
 	}
@@ -277,21 +344,21 @@ func (s *State) viewTargetInPlayers(j int) systems.Target {
 	}
 }
 
-func (s *State) pass10OverShots() {
-entities:
+func (s *State) pass2OverShots() {
+entities4:
 	for i := 0; i < s.Arena.Shots.Len(); i++ {
 		e := s.Arena.Shots.At(i)
 		for j := range s.Players[:s.Arena.Round.Players] {
 			if systems.Hit(e.Bullet, e.Position, &s.Arena.Arsenal, s.viewTargetInPlayers(j)) == world.Remove {
 				s.Arena.Shots.Remove(i)
 				i--
-				continue entities
+				continue entities4
 			}
 		}
 	}
 }
 
-func (s *State) pass11OverPlayers() {
+func (s *State) pass3OverPlayers() {
 	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		if e.Death.Died || e.Death.Killer != 0 {
@@ -314,7 +381,7 @@ func (s *State) pass11OverPlayers() {
 	}
 }
 
-func (s *State) pass12OverPlayers() {
+func (s *State) pass4OverPlayers() {
 	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		systems.Burn(&e.Health, &e.Death, e.Position, e.Size, s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain)
@@ -323,20 +390,6 @@ func (s *State) pass12OverPlayers() {
 			systems.Halt(&e.Velocity)
 			e.Death = components.Death{}
 		}
-	}
-}
-
-func (s *State) pass13OverPickups() {
-	for i := range s.Arena.Pickups {
-		e := &s.Arena.Pickups[i]
-		systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
-	}
-}
-
-func (s *State) pass14OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		systems.RememberButtons(&e.LastButtons, e.Input)
 	}
 }
 

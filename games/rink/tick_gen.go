@@ -20,27 +20,6 @@ func (s *State) Step(inputs []Input) {
 	for i := range s.Skaters[:s.Round.Players] {
 		s.Skaters[i].Input = inputs[i]
 	}
-	s.pass1OverSkaters()
-	s.pass2OverSweepers()
-	s.pass3OverDrones()
-	s.pass4OverSnowballs()
-	if s.Impact.Sensed {
-		s.pass5OverSnowballs()
-		s.pass6OverSweepers()
-		s.pass7OverSkaters()
-		if goalReached(s.Goal, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players]) {
-			systems.TopScoreWins(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
-			drawOnTie(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
-		}
-		s.Impact = components.Impact{}
-	}
-	if systems.TimeUp(s.Round, s.Clock) {
-		systems.TopScoreWins(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
-		drawOnTie(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
-	}
-}
-
-func (s *State) pass1OverSkaters() {
 	for i := range s.Skaters[:s.Round.Players] {
 		e := &s.Skaters[i]
 		steer(&e.Thrust, &e.Surface, e.Position, e.Input)
@@ -67,31 +46,16 @@ func (s *State) pass1OverSkaters() {
 			e.Trigger = components.Trigger{}
 		}
 	}
-}
-
-func (s *State) pass2OverSweepers() {
-	for i := range s.Sweepers {
-		e := &s.Sweepers[i]
+	{
+		e := &s.Sweepers[0]
 		systems.RandomMove(&e.Position, e.RandomSpeed, &s.Rand)
 		systems.Confine(&e.Position, e.Size, &s.Terrain)
 		for j := range s.Skaters[:s.Round.Players] {
 			senseSweeper(&s.Impact, e.Position, s.viewExposedInSkaters(j))
 		}
 	}
-}
-
-func (s *State) viewExposedInSkaters(j int) exposed {
-	o := &s.Skaters[j]
-	return exposed{
-		Other:    world.Other{ID: world.ID(1 + j)},
-		Position: o.Position,
-		Health:   o.Health,
-	}
-}
-
-func (s *State) pass3OverDrones() {
-	for i := range s.Drones {
-		e := &s.Drones[i]
+	{
+		e := &s.Drones[0]
 		patrol(&e.Thrust, &e.Waypoint, e.Position, s.Round, &s.Terrain, &s.Rand)
 		systems.FlightFriction(&e.Velocity, s.Friction, s.Timestep, s.Scale)
 		systems.Accelerate(&e.Velocity, e.Thrust, s.Timestep, s.Scale)
@@ -102,9 +66,6 @@ func (s *State) pass3OverDrones() {
 			senseDrone(&s.Impact, e.Position, e.Crate, s.viewExposedInSkaters(j))
 		}
 	}
-}
-
-func (s *State) pass4OverSnowballs() {
 entities:
 	for i := 0; i < s.Snowballs.Len(); i++ {
 		e := s.Snowballs.At(i)
@@ -120,17 +81,40 @@ entities:
 			senseSnowball(&s.Impact, e.Bullet, e.Position, s.viewExposedInSkaters(j))
 		}
 	}
+	if s.Impact.Sensed {
+		s.pass1OverSnowballs()
+		s.pass2OverSweepers()
+		s.pass3OverSkaters()
+		if goalReached(s.Goal, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players]) {
+			systems.TopScoreWins(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
+			drawOnTie(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
+		}
+		s.Impact = components.Impact{}
+	}
+	if systems.TimeUp(s.Round, s.Clock) {
+		systems.TopScoreWins(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
+		drawOnTie(&s.Round, []components.Score{s.Skaters[0].Score, s.Skaters[1].Score, s.Skaters[2].Score, s.Skaters[3].Score, s.Skaters[4].Score, s.Skaters[5].Score, s.Skaters[6].Score, s.Skaters[7].Score}[:s.Round.Players])
+	}
 }
 
-func (s *State) pass5OverSnowballs() {
-entities:
+func (s *State) viewExposedInSkaters(j int) exposed {
+	o := &s.Skaters[j]
+	return exposed{
+		Other:    world.Other{ID: world.ID(1 + j)},
+		Position: o.Position,
+		Health:   o.Health,
+	}
+}
+
+func (s *State) pass1OverSnowballs() {
+entities2:
 	for i := 0; i < s.Snowballs.Len(); i++ {
 		e := s.Snowballs.At(i)
 		for j := range s.Skaters[:s.Round.Players] {
 			if splat(e.Bullet, e.Position, &s.Arsenal, s.viewTargetInSkaters(j)) == world.Remove {
 				s.Snowballs.Remove(i)
 				i--
-				continue entities
+				continue entities2
 			}
 		}
 	}
@@ -147,7 +131,7 @@ func (s *State) viewTargetInSkaters(j int) systems.Target {
 	}
 }
 
-func (s *State) pass6OverSweepers() {
+func (s *State) pass2OverSweepers() {
 	for i := range s.Sweepers {
 		e := &s.Sweepers[i]
 		for j := range s.Skaters[:s.Round.Players] {
@@ -156,7 +140,7 @@ func (s *State) pass6OverSweepers() {
 	}
 }
 
-func (s *State) pass7OverSkaters() {
+func (s *State) pass3OverSkaters() {
 	for i := range s.Skaters[:s.Round.Players] {
 		e := &s.Skaters[i]
 		for j := range s.Drones {

@@ -34,7 +34,7 @@ func TestThePageIsCurrent(t *testing.T) {
 		"Games":      games,
 		"Components": readSource(t, "components").components(games),
 		"Systems":    readSource(t, "systems").systems(),
-		"Sim":        readSource(t, "sim").helpers("math.go", "rand.go", "box.go"),
+		"Sim":        readSource(t, "sim").helpers("math.go", "rand.go", "box.go", "box_query.go"),
 	}))
 	if *update {
 		require.NoError(t, maybe.WriteFile(page, []byte(want.String()), 0o644))

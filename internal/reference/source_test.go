@@ -2,6 +2,7 @@ package reference
 
 import (
 	"go/ast"
+	"go/build"
 	"go/parser"
 	"go/token"
 	"go/types"
@@ -12,6 +13,8 @@ import (
 	"testing"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/internal/subset"
 )
 
 // A source is a package's exported declarations, in the order of its files.
@@ -55,8 +58,12 @@ func add(sections []section, file string, e entry) []section {
 func readSource(t *testing.T, pkg string) (s source) {
 	paths, err := filepath.Glob(root + pkg + "/*.go")
 	require.NoError(t, err)
+	compiled := build.Default // the tag hides second bodies that are only faster
+	compiled.BuildTags = []string{subset.BuildTag}
 	for _, path := range paths {
-		if strings.HasSuffix(path, "_test.go") {
+		built, err := compiled.MatchFile(filepath.Split(path))
+		require.NoError(t, err)
+		if !built || strings.HasSuffix(path, "_test.go") {
 			continue
 		}
 		file, err := parser.ParseFile(token.NewFileSet(), path, nil, parser.ParseComments)

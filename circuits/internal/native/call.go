@@ -16,33 +16,31 @@ type view struct {
 	kind *plan.Kind
 }
 
+// An other is the entity that a view is of.
+type other struct {
+	kind  *plan.Kind
+	index string
+}
+
 // system writes a system's call, once or for each other entity.
 func (g *generator) system(b *block, c *plan.Call, in scope) {
 	if c.Others == nil {
-		g.invoke(b, c, in, nil)
+		g.invoke(b, c, in, other{})
 	}
 	for _, k := range c.Others {
-		b.line("for %s := range %s {", g.j, g.seated(k))
-		if k == in.kind {
-			b.line("if %s != %s {", g.j, g.i)
-			g.invoke(b, c, in, k)
-			b.line("}")
-		} else {
-			g.invoke(b, c, in, k)
-		}
-		b.line("}")
+		g.each(b, k, g.j, in, func(index string) { g.invoke(b, c, in, other{k, index}) })
 	}
 }
 
 // invoke writes one call, with what its spawners and its Fate ask for.
-func (g *generator) invoke(b *block, c *plan.Call, in scope, other *plan.Kind) {
+func (g *generator) invoke(b *block, c *plan.Call, in scope, viewed other) {
 	spawners := map[*plan.Kind]string{}
 	for _, arg := range c.Args {
 		if arg.Source == plan.Spawner {
 			spawners[arg.Pool] = g.openSpawner(b, arg)
 		}
 	}
-	call := g.call(c, in, other, spawners)
+	call := g.call(c, in, viewed, spawners)
 	if !c.Removes {
 		b.line("%s", call)
 	} else if len(spawners) > 0 { // spawns join even if their spawner is removed
@@ -57,10 +55,13 @@ func (g *generator) invoke(b *block, c *plan.Call, in scope, other *plan.Kind) {
 	}
 	if c.Removes {
 		b.line("if %s == %s {", call, g.world("Remove"))
+		if in.label == "" {
+			in.label = g.claim("entities")
+		}
 		for _, reset := range in.events {
 			b.line("%s", reset)
 		}
-		b.line("%s.Remove(%s)\n%[2]s--\ncontinue entities\n}", g.resource(in.kind.Field), g.i)
+		b.line("%s.Remove(%s)\n%[2]s--\ncontinue %[3]s\n}", g.resource(in.kind.Field), g.i, in.label)
 	}
 }
 
@@ -101,18 +102,18 @@ func (g *generator) literal(arg plan.Arg, t reflect.Type, index []int) string {
 }
 
 // call returns a call's expression.
-func (g *generator) call(c *plan.Call, in scope, other *plan.Kind, spawners map[*plan.Kind]string) string {
+func (g *generator) call(c *plan.Call, in scope, viewed other, spawners map[*plan.Kind]string) string {
 	args := make([]string, len(c.Args))
 	for i, arg := range c.Args {
 		switch arg.Source {
 		case plan.Component, plan.Resource:
 			args[i] = address(arg.Type) + g.data(arg, in)
 		case plan.Self:
-			args[i] = g.id(in.kind, g.i)
+			args[i] = g.id(in.kind, in.place())
 		case plan.Column:
 			args[i] = g.column(arg)
 		case plan.View:
-			args[i] = fmt.Sprintf("%s.%s(%s)", g.s, g.view(view{arg.Type, other}), g.j)
+			args[i] = fmt.Sprintf("%s.%s(%s)", g.s, g.view(view{arg.Type, viewed.kind}), viewed.index)
 		case plan.Spawner:
 			args[i] = "&" + spawners[arg.Pool]
 		}
@@ -124,7 +125,7 @@ func (g *generator) data(arg plan.Arg, in scope) string {
 	if arg.Source == plan.Resource {
 		return g.resource(arg.Field)
 	}
-	g.usedEntity = true
+	in.named = true
 	return g.e + "." + g.memberName(in.kind.Entity, arg.Field)
 }
 
@@ -156,22 +157,21 @@ func (g *generator) view(v view) string {
 	}
 	g.views[v] = name
 
-	var b block
-	b.line("\nfunc (%s *%s) %s(%s int) %s {", g.s, g.typeName(g.plan.State), name, g.j, g.typeName(v.of))
-	if v.of.NumField() > 1 {
-		b.line("%s := &%s[%s]", g.o, g.resource(v.kind.Field), g.j)
-	}
-	b.line("return %s{", g.typeName(v.of))
-	for i := range v.of.NumField() {
-		if t := v.of.Field(i).Type; plan.IsOther(t) {
-			b.line("%s: %s{ID: %s},", g.fieldName(v.of, i), g.world("Other"), g.id(v.kind, g.j))
-		} else {
-			from := g.memberName(v.kind.Entity, v.kind.Component(plan.Pointee(t)))
-			b.line("%s: %s%s.%s,", g.fieldName(v.of, i), address(t), g.o, from)
+	g.method(fmt.Sprintf("%s(%s int) %s", name, g.j, g.typeName(v.of)), func(b *block) {
+		if v.of.NumField() > 1 {
+			b.line("%s := &%s[%s]", g.o, g.resource(v.kind.Field), g.j)
 		}
-	}
-	b.line("}\n}")
-	g.methods = append(g.methods, b.String())
+		b.line("return %s{", g.typeName(v.of))
+		for i := range v.of.NumField() {
+			if t := v.of.Field(i).Type; plan.IsOther(t) {
+				b.line("%s: %s{ID: %s},", g.fieldName(v.of, i), g.world("Other"), g.id(v.kind, g.j))
+			} else {
+				from := g.memberName(v.kind.Entity, v.kind.Component(plan.Pointee(t)))
+				b.line("%s: %s%s.%s,", g.fieldName(v.of, i), address(t), g.o, from)
+			}
+		}
+		b.line("}")
+	})
 	return name
 }
 

@@ -27,10 +27,11 @@ type generator struct {
 	// The names of variables, which must not hide the game's own.
 	s, e, i, j, o, inputs string
 
-	methods    []string // in order of first use
-	passes     int
-	views      map[view]string // the method that makes each
-	usedEntity bool            // the pass being written has named one of its entity's components
+	methods []string // in order of first use
+	passes  int
+	views   map[view]string       // the method that makes each
+	asides  map[*plan.Step]string // the method that runs the rare steps from each on
+	room    int                   // the weight that Step can still take
 }
 
 // Source returns the tick_gen.go of the package that declares the plan's state.
@@ -67,7 +68,7 @@ func checkState(p *plan.Plan, n *names) error {
 
 func generate(p *plan.Plan, n *names, fingerprint string) string {
 	g := &generator{
-		names: n, plan: p, views: map[view]string{},
+		names: n, plan: p, views: map[view]string{}, asides: map[*plan.Step]string{}, room: stepRoom,
 		s: n.claim("s"), e: n.claim("e"), i: n.claim("i"), j: n.claim("j"), o: n.claim("o"), inputs: n.claim("inputs"),
 	}
 	players := p.Kinds[0]
@@ -77,10 +78,10 @@ func generate(p *plan.Plan, n *names, fingerprint string) string {
 	b.line("\n// Step runs one tick, with an input for each seat taken.")
 	b.line("func (%s *%s) Step(%s []%s) {", g.s, g.typeName(p.State), g.inputs, g.typeName(p.Input))
 	b.line("%s.Tick++", g.resource(p.Round))
-	b.line("for %s := range %s {", g.i, g.seated(players))
-	b.line("%s[%s].%s = %s[%[2]s]", g.resource(players.Field), g.i, g.memberName(players.Entity, p.Seat), g.inputs)
-	b.line("}")
-	g.steps(&b, p.Steps, scope{})
+	g.each(&b, players, g.i, scope{hot: true}, func(seat string) {
+		b.line("%s[%s].%s = %s[%[2]s]", g.resource(players.Field), seat, g.memberName(players.Entity, p.Seat), g.inputs)
+	})
+	g.steps(&b, p.Steps, scope{hot: true})
 	b.line("}")
 	return b.String() + strings.Join(g.methods, "") + g.guard()
 }
@@ -92,23 +93,27 @@ func (b *block) line(format string, args ...any) { fmt.Fprintf(b, format+"\n", a
 
 // A scope is where a step stands.
 type scope struct {
-	kind   *plan.Kind // of the pass; nil outside any
-	events []string   // the statements that zero the resource events being handled
+	*entity          // nil outside any pass
+	hot     bool     // it is in Step itself, and is not rare
+	events  []string // the statements that zero the resource events being handled
 }
 
 func (g *generator) steps(b *block, steps []plan.Step, in scope) {
-	for _, s := range steps {
+	for n, s := range steps {
 		switch s := s.(type) {
 		case *plan.Pass:
-			b.line("%s.%s()", g.s, g.pass(s))
+			g.pass(b, s, in)
 		case *plan.If:
-			b.line("if %s {", g.call(s.Condition, in, nil, nil))
+			b.line("if %s {", g.call(s.Condition, in, other{}, nil))
 			g.steps(b, s.Steps, in)
 			b.line("}")
 		case *plan.On:
 			g.on(b, s, in)
 		case *plan.Call:
 			g.system(b, s, in)
+		case plan.Rare:
+			g.rare(b, steps[n+1:], in)
+			return
 		}
 	}
 }
@@ -120,66 +125,20 @@ func (g *generator) on(b *block, on *plan.On, in scope) {
 		in.events = append(slices.Clip(in.events), reset)
 	}
 	b.line("if %s {", g.nonZero(event, on.Event.Type))
-	g.steps(b, on.Steps, in)
+	g.rare(b, on.Steps, in)
 	b.line("%s", reset)
 	b.line("}")
 }
 
-// pass writes a pass as a method, and returns its name. Go inlines far less into one long function.
-func (g *generator) pass(pass *plan.Pass) string {
-	g.passes++
-	k, slot := pass.Kind, len(g.methods)
-	name := fmt.Sprintf("pass%dOver%s", g.passes, title(k.Name))
+// method adds a method of the state, ahead of those that its body needs.
+func (g *generator) method(signature string, body func(*block)) {
+	slot := len(g.methods)
 	g.methods = append(g.methods, "")
-
-	var body, b block
-	g.usedEntity = false
-	g.steps(&body, pass.Steps, scope{kind: k})
-
-	b.line("\nfunc (%s *%s) %s() {", g.s, g.typeName(g.plan.State), name)
-	entity := fmt.Sprintf("&%s[%s]", g.resource(k.Field), g.i)
-	switch {
-	case k.Pool:
-		if removes(pass) {
-			b.line("entities:")
-		}
-		b.line("for %[1]s := 0; %[1]s < %s.Len(); %[1]s++ {", g.i, g.resource(k.Field))
-		entity = fmt.Sprintf("%s.At(%s)", g.resource(k.Field), g.i)
-	case g.usedEntity || needsIndex(pass):
-		b.line("for %s := range %s {", g.i, g.seated(k))
-	default:
-		b.line("for range %s {", g.seated(k))
-	}
-	if g.usedEntity {
-		b.line("%s := %s", g.e, entity)
-	}
-	b.line("%s}\n}", body.String())
+	var b block
+	b.line("\nfunc (%s *%s) %s {", g.s, g.typeName(g.plan.State), signature)
+	body(&b)
+	b.line("}")
 	g.methods[slot] = b.String()
-	return name
-}
-
-func removes(pass *plan.Pass) bool {
-	return hasCall(pass, func(c *plan.Call) bool { return c.Removes })
-}
-
-// needsIndex reports whether a pass over an array asks which entity it is at.
-func needsIndex(pass *plan.Pass) bool {
-	return hasCall(pass, func(c *plan.Call) bool {
-		return slices.Contains(c.Others, pass.Kind) || slices.ContainsFunc(c.Args, func(a plan.Arg) bool { return a.Source == plan.Self })
-	})
-}
-
-func hasCall(pass *plan.Pass, match func(*plan.Call) bool) bool {
-	for s := range plan.Walk(pass.Steps) {
-		c, _ := s.(*plan.Call)
-		if branch, ok := s.(*plan.If); ok {
-			c = branch.Condition
-		}
-		if c != nil && match(c) {
-			return true
-		}
-	}
-	return false
 }
 
 // seated returns an array's entities that are in play.

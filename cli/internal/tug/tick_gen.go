@@ -15,24 +15,27 @@ func (*State) TickFingerprint() string { return "c16deae930c269b32261840a108f12d
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []Input) {
 	s.Round.Tick++
-	for i := range s.Players[:s.Round.Players] {
-		s.Players[i].Input = inputs[i]
+	if s.Round.Players > 0 {
+		s.Players[0].Input = inputs[0]
 	}
-	s.pass1OverPlayers()
+	if s.Round.Players > 1 {
+		s.Players[1].Input = inputs[1]
+	}
+	if s.Round.Players > 0 {
+		e := &s.Players[0]
+		pull(&e.Haul, e.Input)
+	}
+	if s.Round.Players > 1 {
+		e := &s.Players[1]
+		pull(&e.Haul, e.Input)
+	}
 	if timeUp(s.Round, s.Clock) {
-		s.pass2OverPlayers()
+		s.pass1OverPlayers()
 		judge(&s.Round, []Haul{s.Players[0].Haul, s.Players[1].Haul}[:s.Round.Players])
 	}
 }
 
 func (s *State) pass1OverPlayers() {
-	for i := range s.Players[:s.Round.Players] {
-		e := &s.Players[i]
-		pull(&e.Haul, e.Input)
-	}
-}
-
-func (s *State) pass2OverPlayers() {
 	for i := range s.Players[:s.Round.Players] {
 		e := &s.Players[i]
 		slip(&e.Haul, &s.Rand)

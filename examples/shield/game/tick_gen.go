@@ -18,90 +18,66 @@ func (*State) TickFingerprint() string { return "196a202f413a8e64091f20ef70fb7f4
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []components.Input) {
 	s.Arena.Round.Tick++
-	for i := range s.Players[:s.Arena.Round.Players] {
-		s.Players[i].Player.Input = inputs[i]
+	if s.Arena.Round.Players > 0 {
+		s.Players[0].Player.Input = inputs[0]
 	}
-	s.pass1OverPlayers()
-	if systems.Lingering(s.Arena.Clock) {
-		systems.Linger(&s.Arena.Round, &s.Arena.Clock)
-		if systems.Over(s.Arena.Round) {
-			duel.ClearStage(&s.Arena.Stage)
-			s.pass2OverPlayers()
-			s.pass3OverShots()
-		}
+	if s.Arena.Round.Players > 1 {
+		s.Players[1].Player.Input = inputs[1]
 	}
-	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
-		s.pass4OverPlayers()
-	}
-	s.pass5OverPlayers()
-	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
-		s.pass6OverPlayers()
-		s.pass7OverPlayers()
-		s.pass8OverPlayers()
-		s.pass9OverShots()
-		if s.Arena.Impact.Sensed {
-			s.pass10OverShots()
-			s.pass11OverShots()
-			s.pass12OverPlayers()
-			s.Arena.Impact = components.Impact{}
-		}
-		systems.LastWithLives(&s.Arena.Round, &s.Arena.Clock, []components.Lives{s.Players[0].Player.Lives, s.Players[1].Player.Lives}[:s.Arena.Round.Players])
-		if systems.SuddenDeath(s.Arena.Round, s.Arena.Clock, s.Arena.Zone) {
-			systems.CloseZone(&s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain, s.Arena.Scale)
-			if systems.ZoneBurns(s.Arena.Zone, s.Arena.Round) {
-				s.pass13OverPlayers()
-			}
-			systems.LastAlive(&s.Arena.Round, &s.Arena.Clock, []components.Health{s.Players[0].Player.Health, s.Players[1].Player.Health}[:s.Arena.Round.Players], []components.Score{s.Players[0].Player.Score, s.Players[1].Player.Score}[:s.Arena.Round.Players])
-		}
-		if systems.TimeUp(s.Arena.Round, s.Arena.Clock) {
-			duel.FittestWins(&s.Arena.Round, []components.Lives{s.Players[0].Player.Lives, s.Players[1].Player.Lives}[:s.Arena.Round.Players], []components.Health{s.Players[0].Player.Health, s.Players[1].Player.Health}[:s.Arena.Round.Players])
-		}
-		s.pass14OverPickups()
-	}
-	s.pass15OverPlayers()
-}
-
-func (s *State) pass1OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
+	if s.Arena.Round.Players > 0 {
+		e := &s.Players[0]
 		if systems.Playing(s.Arena.Round, s.Arena.Clock) {
 			Guard(&e.Shield, &e.Player.Health, e.Player.Input)
 		}
 	}
-}
-
-func (s *State) pass2OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		systems.Disarm(&e.Player.Weapon)
-	}
-}
-
-func (s *State) pass3OverShots() {
-entities:
-	for i := 0; i < s.Arena.Shots.Len(); i++ {
-		if systems.Vanish() == world.Remove {
-			s.Arena.Shots.Remove(i)
-			i--
-			continue entities
+	if s.Arena.Round.Players > 1 {
+		e := &s.Players[1]
+		if systems.Playing(s.Arena.Round, s.Arena.Clock) {
+			Guard(&e.Shield, &e.Player.Health, e.Player.Input)
 		}
 	}
-}
-
-func (s *State) pass4OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if systems.Alive(e.Player.Health) {
-			systems.CoolWeapon(&e.Player.Weapon)
-			systems.WearOff(&e.Player.Health)
-			duel.CoolStomp(&e.Player.Stomp)
+	if systems.Lingering(s.Arena.Clock) {
+		systems.Linger(&s.Arena.Round, &s.Arena.Clock)
+		if systems.Over(s.Arena.Round) {
+			duel.ClearStage(&s.Arena.Stage)
+			if s.Arena.Round.Players > 0 {
+				e := &s.Players[0]
+				systems.Disarm(&e.Player.Weapon)
+			}
+			if s.Arena.Round.Players > 1 {
+				e := &s.Players[1]
+				systems.Disarm(&e.Player.Weapon)
+			}
+		entities:
+			for i := 0; i < s.Arena.Shots.Len(); i++ {
+				if systems.Vanish() == world.Remove {
+					s.Arena.Shots.Remove(i)
+					i--
+					continue entities
+				}
+			}
 		}
 	}
-}
-
-func (s *State) pass5OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if systems.Alive(e.Player.Health) {
+				systems.CoolWeapon(&e.Player.Weapon)
+				systems.WearOff(&e.Player.Health)
+				duel.CoolStomp(&e.Player.Stomp)
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if systems.Alive(e.Player.Health) {
+				systems.CoolWeapon(&e.Player.Weapon)
+				systems.WearOff(&e.Player.Health)
+				duel.CoolStomp(&e.Player.Stomp)
+			}
+		}
+	}
+	if s.Arena.Round.Players > 0 {
+		e := &s.Players[0]
 		if duel.Mobile(&e.Player.Stomp, e.Player.Health) {
 			if duel.Free(&e.Player.Stomp) {
 				systems.Run(&e.Player.Velocity, e.Player.Input, e.Player.Legs)
@@ -119,18 +95,139 @@ func (s *State) pass5OverPlayers() {
 			systems.RefillJumps(&e.Player.Jumps, e.Player.Footing)
 		}
 	}
-}
-
-func (s *State) pass6OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if duel.CanStomp(&e.Player.Stomp, e.Player.Health, e.Player.Velocity) {
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					duel.BeginStomp(world.ID(1+i), &e.Player.Stomp, &e.Player.Position, &e.Player.Velocity, &e.Player.Footing, e.Player.Size, &s.Arena.Rand, s.viewPartnerInPlayers(j))
+	if s.Arena.Round.Players > 1 {
+		e := &s.Players[1]
+		if duel.Mobile(&e.Player.Stomp, e.Player.Health) {
+			if duel.Free(&e.Player.Stomp) {
+				systems.Run(&e.Player.Velocity, e.Player.Input, e.Player.Legs)
+				systems.Jump(&e.Player.Velocity, &e.Player.Jumps, &e.Player.Footing, e.Player.Input, e.Player.LastButtons)
+				systems.Face(&e.Player.Facing, e.Player.Input)
+			}
+			systems.Gravity(&e.Player.Velocity, e.Player.Weight)
+			systems.WallDrag(&e.Player.Velocity, e.Player.Footing)
+			systems.Move(&e.Player.Position, e.Player.Velocity)
+			systems.Collide(&e.Player.Position, &e.Player.Velocity, &e.Player.Footing, e.Player.Size, &s.Arena.Terrain)
+			systems.Land(&e.Player.Velocity, &e.Player.Footing, e.Player.Position, e.Player.Size, &s.Arena.Terrain)
+			systems.Confine(&e.Player.Position, e.Player.Size, &s.Arena.Terrain)
+			systems.Cling(&e.Player.Footing, e.Player.Position, e.Player.Velocity, e.Player.Size, e.Player.Input, &s.Arena.Terrain)
+			systems.Slide(&e.Player.Velocity, &e.Player.Facing, e.Player.Footing)
+			systems.RefillJumps(&e.Player.Jumps, e.Player.Footing)
+		}
+	}
+	if systems.Playing(s.Arena.Round, s.Arena.Clock) {
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if duel.CanStomp(&e.Player.Stomp, e.Player.Health, e.Player.Velocity) {
+				if s.Arena.Round.Players > 1 {
+					duel.BeginStomp(world.ID(1+0), &e.Player.Stomp, &e.Player.Position, &e.Player.Velocity, &e.Player.Footing, e.Player.Size, &s.Arena.Rand, s.viewPartnerInPlayers(1))
 				}
 			}
 		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if duel.CanStomp(&e.Player.Stomp, e.Player.Health, e.Player.Velocity) {
+				if s.Arena.Round.Players > 0 {
+					duel.BeginStomp(world.ID(1+1), &e.Player.Stomp, &e.Player.Position, &e.Player.Velocity, &e.Player.Footing, e.Player.Size, &s.Arena.Rand, s.viewPartnerInPlayers(0))
+				}
+			}
+		}
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if duel.Stomped(&e.Player.Stomp) {
+				s.rare1InPlayers(0)
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if duel.Stomped(&e.Player.Stomp) {
+				s.rare1InPlayers(1)
+			}
+		}
+		if s.Arena.Round.Players > 0 {
+			e := &s.Players[0]
+			if systems.Alive(e.Player.Health) {
+				if systems.NearDepot(e.Player.Position, e.Player.Size, &s.Arena.Depots) {
+					s.rare2InPlayers(0)
+				}
+				systems.PullTrigger(&e.Player.Trigger, e.Player.Weapon, e.Player.Input)
+				if e.Player.Trigger.Pulled || e.Player.Trigger.X != 0 || e.Player.Trigger.Y != 0 || e.Player.Trigger.From.X != 0 || e.Player.Trigger.From.Y != 0 || e.Player.Trigger.From.Z != 0 || e.Player.Trigger.Owner != 0 {
+					s.rare3InPlayers(0)
+					e.Player.Trigger = components.Trigger{}
+				}
+			}
+		}
+		if s.Arena.Round.Players > 1 {
+			e := &s.Players[1]
+			if systems.Alive(e.Player.Health) {
+				if systems.NearDepot(e.Player.Position, e.Player.Size, &s.Arena.Depots) {
+					s.rare2InPlayers(1)
+				}
+				systems.PullTrigger(&e.Player.Trigger, e.Player.Weapon, e.Player.Input)
+				if e.Player.Trigger.Pulled || e.Player.Trigger.X != 0 || e.Player.Trigger.Y != 0 || e.Player.Trigger.From.X != 0 || e.Player.Trigger.From.Y != 0 || e.Player.Trigger.From.Z != 0 || e.Player.Trigger.Owner != 0 {
+					s.rare3InPlayers(1)
+					e.Player.Trigger = components.Trigger{}
+				}
+			}
+		}
+	entities2:
+		for i := 0; i < s.Arena.Shots.Len(); i++ {
+			e := s.Arena.Shots.At(i)
+			systems.Move(&e.Position, e.Velocity)
+			systems.Age(&e.Lifetime)
+			systems.Crash(&e.Lifetime, e.Position, &s.Arena.Terrain)
+			if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arena.Arsenal) == world.Remove {
+				s.Arena.Shots.Remove(i)
+				i--
+				continue entities2
+			}
+			if s.Arena.Round.Players > 0 {
+				systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(0))
+			}
+			if s.Arena.Round.Players > 1 {
+				systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(1))
+			}
+		}
+		if s.Arena.Impact.Sensed {
+			s.pass1OverShots()
+			s.pass2OverShots()
+			s.pass3OverPlayers()
+			s.Arena.Impact = components.Impact{}
+		}
+		systems.LastWithLives(&s.Arena.Round, &s.Arena.Clock, []components.Lives{s.Players[0].Player.Lives, s.Players[1].Player.Lives}[:s.Arena.Round.Players])
+		if systems.SuddenDeath(s.Arena.Round, s.Arena.Clock, s.Arena.Zone) {
+			systems.CloseZone(&s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain, s.Arena.Scale)
+			if systems.ZoneBurns(s.Arena.Zone, s.Arena.Round) {
+				s.pass4OverPlayers()
+			}
+			systems.LastAlive(&s.Arena.Round, &s.Arena.Clock, []components.Health{s.Players[0].Player.Health, s.Players[1].Player.Health}[:s.Arena.Round.Players], []components.Score{s.Players[0].Player.Score, s.Players[1].Player.Score}[:s.Arena.Round.Players])
+		}
+		if systems.TimeUp(s.Arena.Round, s.Arena.Clock) {
+			duel.FittestWins(&s.Arena.Round, []components.Lives{s.Players[0].Player.Lives, s.Players[1].Player.Lives}[:s.Arena.Round.Players], []components.Health{s.Players[0].Player.Health, s.Players[1].Player.Health}[:s.Arena.Round.Players])
+		}
+		{
+			e := &s.Arena.Pickups[0]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[1]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[2]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+		{
+			e := &s.Arena.Pickups[3]
+			systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
+		}
+	}
+	if s.Arena.Round.Players > 0 {
+		e := &s.Players[0]
+		systems.RememberButtons(&e.Player.LastButtons, e.Player.Input)
+	}
+	if s.Arena.Round.Players > 1 {
+		e := &s.Players[1]
+		systems.RememberButtons(&e.Player.LastButtons, e.Player.Input)
 	}
 }
 
@@ -147,44 +244,40 @@ func (s *State) viewPartnerInPlayers(j int) duel.Partner {
 	}
 }
 
-func (s *State) pass7OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if duel.Stomped(&e.Player.Stomp) {
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					duel.LoseRider(world.ID(1+i), &e.Player.Stomp, s.viewPartnerInPlayers(j))
-				}
-			}
-			for j := range s.Players[:s.Arena.Round.Players] {
-				if j != i {
-					duel.Crush(&e.Player.Stomp, &e.Player.Health, &e.Player.Death, s.Arena.Round, s.viewPartnerInPlayers(j))
-				}
-			}
-			if duel.Stomped(&e.Player.Stomp) {
-				duel.Stagger(&e.Player.Stomp, &e.Player.Velocity, &s.Arena.Rand)
-				duel.Shake(&e.Player.Stomp, e.Player.Input, e.Player.LastButtons)
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						duel.ThrowRider(&e.Player.Stomp, s.viewPartnerInPlayers(j))
-					}
-				}
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						duel.CarryRider(e.Player.Stomp, e.Player.Position, s.viewPartnerInPlayers(j))
-					}
-				}
-			}
-			if e.Player.Death.Died || e.Player.Death.Killer != 0 {
-				systems.LoseLife(&e.Player.Lives)
-				for j := range s.Players[:s.Arena.Round.Players] {
-					if j != i {
-						systems.Credit(e.Player.Death, s.viewScorerInPlayers(j))
-					}
-				}
-				e.Player.Death = components.Death{}
+func (s *State) rare1InPlayers(i int) {
+	e := &s.Players[i]
+	for j := range s.Players[:s.Arena.Round.Players] {
+		if j != i {
+			duel.LoseRider(world.ID(1+i), &e.Player.Stomp, s.viewPartnerInPlayers(j))
+		}
+	}
+	for j := range s.Players[:s.Arena.Round.Players] {
+		if j != i {
+			duel.Crush(&e.Player.Stomp, &e.Player.Health, &e.Player.Death, s.Arena.Round, s.viewPartnerInPlayers(j))
+		}
+	}
+	if duel.Stomped(&e.Player.Stomp) {
+		duel.Stagger(&e.Player.Stomp, &e.Player.Velocity, &s.Arena.Rand)
+		duel.Shake(&e.Player.Stomp, e.Player.Input, e.Player.LastButtons)
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				duel.ThrowRider(&e.Player.Stomp, s.viewPartnerInPlayers(j))
 			}
 		}
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				duel.CarryRider(e.Player.Stomp, e.Player.Position, s.viewPartnerInPlayers(j))
+			}
+		}
+	}
+	if e.Player.Death.Died || e.Player.Death.Killer != 0 {
+		systems.LoseLife(&e.Player.Lives)
+		for j := range s.Players[:s.Arena.Round.Players] {
+			if j != i {
+				systems.Credit(e.Player.Death, s.viewScorerInPlayers(j))
+			}
+		}
+		e.Player.Death = components.Death{}
 	}
 }
 
@@ -196,29 +289,10 @@ func (s *State) viewScorerInPlayers(j int) systems.Scorer {
 	}
 }
 
-func (s *State) pass8OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		if systems.Alive(e.Player.Health) {
-			if systems.NearDepot(e.Player.Position, e.Player.Size, &s.Arena.Depots) {
-				for j := range s.Arena.Pickups {
-					systems.Collect(&e.Player.Weapon, e.Player.Position, e.Player.Size, &s.Arena.Arsenal, s.viewSupplyInPickups(j))
-				}
-			}
-			systems.PullTrigger(&e.Player.Trigger, e.Player.Weapon, e.Player.Input)
-			if e.Player.Trigger.Pulled || e.Player.Trigger.X != 0 || e.Player.Trigger.Y != 0 || e.Player.Trigger.From.X != 0 || e.Player.Trigger.From.Y != 0 || e.Player.Trigger.From.Z != 0 || e.Player.Trigger.Owner != 0 {
-				duel.Aim(&e.Player.Trigger, e.Player.Input, e.Player.Facing, e.Player.Footing)
-				systems.Muzzle(&e.Player.Trigger, world.ID(1+i), e.Player.Position, e.Player.Size, s.Arena.Scale)
-				var room [24]systems.Projectile
-				spawner := world.NewSpawner(room[:s.Arena.Shots.Room()])
-				systems.Fire(e.Player.Trigger, e.Player.Weapon, &s.Arena.Arsenal, s.Arena.Scale, &s.Arena.Rand, &spawner)
-				for _, o := range spawner.Added() {
-					s.Arena.Shots.Add(duel.Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
-				}
-				systems.SpendAmmo(&e.Player.Weapon, &s.Arena.Arsenal)
-				e.Player.Trigger = components.Trigger{}
-			}
-		}
+func (s *State) rare2InPlayers(i int) {
+	e := &s.Players[i]
+	for j := range s.Arena.Pickups {
+		systems.Collect(&e.Player.Weapon, e.Player.Position, e.Player.Size, &s.Arena.Arsenal, s.viewSupplyInPickups(j))
 	}
 }
 
@@ -232,22 +306,17 @@ func (s *State) viewSupplyInPickups(j int) systems.Supply {
 	}
 }
 
-func (s *State) pass9OverShots() {
-entities:
-	for i := 0; i < s.Arena.Shots.Len(); i++ {
-		e := s.Arena.Shots.At(i)
-		systems.Move(&e.Position, e.Velocity)
-		systems.Age(&e.Lifetime)
-		systems.Crash(&e.Lifetime, e.Position, &s.Arena.Terrain)
-		if systems.Fizzle(e.Lifetime, e.Bullet, &s.Arena.Arsenal) == world.Remove {
-			s.Arena.Shots.Remove(i)
-			i--
-			continue entities
-		}
-		for j := range s.Players[:s.Arena.Round.Players] {
-			systems.Sense(&s.Arena.Impact, e.Lifetime, e.Bullet, e.Position, s.viewHitboxInPlayers(j))
-		}
+func (s *State) rare3InPlayers(i int) {
+	e := &s.Players[i]
+	duel.Aim(&e.Player.Trigger, e.Player.Input, e.Player.Facing, e.Player.Footing)
+	systems.Muzzle(&e.Player.Trigger, world.ID(1+i), e.Player.Position, e.Player.Size, s.Arena.Scale)
+	var room [24]systems.Projectile
+	spawner := world.NewSpawner(room[:s.Arena.Shots.Room()])
+	systems.Fire(e.Player.Trigger, e.Player.Weapon, &s.Arena.Arsenal, s.Arena.Scale, &s.Arena.Rand, &spawner)
+	for _, o := range spawner.Added() {
+		s.Arena.Shots.Add(duel.Shot{Position: o.Position, Velocity: o.Velocity, Lifetime: o.Lifetime, Bullet: o.Bullet})
 	}
+	systems.SpendAmmo(&e.Player.Weapon, &s.Arena.Arsenal)
 }
 
 func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
@@ -260,8 +329,8 @@ func (s *State) viewHitboxInPlayers(j int) systems.Hitbox {
 	}
 }
 
-func (s *State) pass10OverShots() {
-entities:
+func (s *State) pass1OverShots() {
+entities3:
 	for i := 0; i < s.Arena.Shots.Len(); i++ {
 		e := s.Arena.Shots.At(i)
 		if systems.Spent(e.Lifetime) {
@@ -271,7 +340,7 @@ entities:
 			if systems.Vanish() == world.Remove {
 				s.Arena.Shots.Remove(i)
 				i--
-				continue entities
+				continue entities3
 			}
 		}
 	}
@@ -288,21 +357,21 @@ func (s *State) viewTargetInPlayers(j int) systems.Target {
 	}
 }
 
-func (s *State) pass11OverShots() {
-entities:
+func (s *State) pass2OverShots() {
+entities4:
 	for i := 0; i < s.Arena.Shots.Len(); i++ {
 		e := s.Arena.Shots.At(i)
 		for j := range s.Players[:s.Arena.Round.Players] {
 			if systems.Hit(e.Bullet, e.Position, &s.Arena.Arsenal, s.viewTargetInPlayers(j)) == world.Remove {
 				s.Arena.Shots.Remove(i)
 				i--
-				continue entities
+				continue entities4
 			}
 		}
 	}
 }
 
-func (s *State) pass12OverPlayers() {
+func (s *State) pass3OverPlayers() {
 	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		if e.Player.Death.Died || e.Player.Death.Killer != 0 {
@@ -325,7 +394,7 @@ func (s *State) pass12OverPlayers() {
 	}
 }
 
-func (s *State) pass13OverPlayers() {
+func (s *State) pass4OverPlayers() {
 	for i := range s.Players[:s.Arena.Round.Players] {
 		e := &s.Players[i]
 		systems.Burn(&e.Player.Health, &e.Player.Death, e.Player.Position, e.Player.Size, s.Arena.Zone, s.Arena.Round, &s.Arena.Terrain)
@@ -334,20 +403,6 @@ func (s *State) pass13OverPlayers() {
 			systems.Halt(&e.Player.Velocity)
 			e.Player.Death = components.Death{}
 		}
-	}
-}
-
-func (s *State) pass14OverPickups() {
-	for i := range s.Arena.Pickups {
-		e := &s.Arena.Pickups[i]
-		systems.Restock(&e.Crate, &s.Arena.Arsenal, &s.Arena.Rand)
-	}
-}
-
-func (s *State) pass15OverPlayers() {
-	for i := range s.Players[:s.Arena.Round.Players] {
-		e := &s.Players[i]
-		systems.RememberButtons(&e.Player.LastButtons, e.Player.Input)
 	}
 }
 

@@ -15,27 +15,102 @@ func (*State) TickFingerprint() string { return "348c37c9190d1b6f8b99cf29d619567
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []components.Command) {
 	s.Round.Tick++
-	for i := range s.Players[:s.Round.Players] {
-		s.Players[i].Command = inputs[i]
+	if s.Round.Players > 0 {
+		s.Players[0].Command = inputs[0]
 	}
-	s.pass1OverUnits()
-	s.pass2OverUnits()
-	if timeUp(s.Round, s.Clock) {
-		topScoreWins(&s.Round, []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Round.Players])
+	if s.Round.Players > 1 {
+		s.Players[1].Command = inputs[1]
 	}
-}
-
-func (s *State) pass1OverUnits() {
-	for i := range s.Units {
-		e := &s.Units[i]
-		for j := range s.Players[:s.Round.Players] {
-			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(j))
+	{
+		e := &s.Units[0]
+		if s.Round.Players > 0 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(1))
 		}
 		if e.Order.Opcode != 0 || e.Order.X != 0 || e.Order.Y != 0 {
-			move(&e.Position, e.Order, &s.Board)
-			raise(e.Order, &s.Board)
+			s.rare1InUnits(0)
 			e.Order = Order{}
 		}
+	}
+	{
+		e := &s.Units[1]
+		if s.Round.Players > 0 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(1))
+		}
+		if e.Order.Opcode != 0 || e.Order.X != 0 || e.Order.Y != 0 {
+			s.rare1InUnits(1)
+			e.Order = Order{}
+		}
+	}
+	{
+		e := &s.Units[2]
+		if s.Round.Players > 0 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(1))
+		}
+		if e.Order.Opcode != 0 || e.Order.X != 0 || e.Order.Y != 0 {
+			s.rare1InUnits(2)
+			e.Order = Order{}
+		}
+	}
+	{
+		e := &s.Units[3]
+		if s.Round.Players > 0 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			takeOrder(&e.Order, e.Position, e.Owner, s.viewPlayerInPlayers(1))
+		}
+		if e.Order.Opcode != 0 || e.Order.X != 0 || e.Order.Y != 0 {
+			s.rare1InUnits(3)
+			e.Order = Order{}
+		}
+	}
+	{
+		e := &s.Units[0]
+		if s.Round.Players > 0 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(1))
+		}
+	}
+	{
+		e := &s.Units[1]
+		if s.Round.Players > 0 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(1))
+		}
+	}
+	{
+		e := &s.Units[2]
+		if s.Round.Players > 0 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(1))
+		}
+	}
+	{
+		e := &s.Units[3]
+		if s.Round.Players > 0 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(0))
+		}
+		if s.Round.Players > 1 {
+			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(1))
+		}
+	}
+	if timeUp(s.Round, s.Clock) {
+		topScoreWins(&s.Round, []components.Score{s.Players[0].Score, s.Players[1].Score}[:s.Round.Players])
 	}
 }
 
@@ -48,13 +123,10 @@ func (s *State) viewPlayerInPlayers(j int) player {
 	}
 }
 
-func (s *State) pass2OverUnits() {
-	for i := range s.Units {
-		e := &s.Units[i]
-		for j := range s.Players[:s.Round.Players] {
-			earn(e.Position, e.Owner, &s.Board, s.viewPlayerInPlayers(j))
-		}
-	}
+func (s *State) rare1InUnits(i int) {
+	e := &s.Units[i]
+	move(&e.Position, e.Order, &s.Board)
+	raise(e.Order, &s.Board)
 }
 
 // The tick above relies on these. The directive names the cure in the compiler's errors.

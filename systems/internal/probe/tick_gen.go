@@ -17,56 +17,36 @@ func (*State) TickFingerprint() string { return "db33de06cae9a1a45577e0fa4bf9033
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []Input) {
 	s.Round.Tick++
-	for i := range s.Bodies[:s.Round.Players] {
-		s.Bodies[i].Input = inputs[i]
+	if s.Round.Players > 0 {
+		s.Bodies[0].Input = inputs[0]
 	}
 	if onSurface(s.Policy) {
-		s.pass1OverBodies()
+		if s.Round.Players > 0 {
+			e := &s.Bodies[0]
+			systems.SurfaceFriction(&e.Velocity, e.Surface, s.Friction, s.Timestep, s.Scale)
+		}
 	}
 	if inFlight(s.Policy) {
-		s.pass2OverBodies()
+		if s.Round.Players > 0 {
+			e := &s.Bodies[0]
+			systems.FlightFriction(&e.Velocity, s.Friction, s.Timestep, s.Scale)
+		}
 	}
 	if stepping(s.Policy) {
-		s.pass3OverBodies()
-		s.pass4OverBodies()
-		s.pass5OverBodies()
+		if s.Round.Players > 0 {
+			e := &s.Bodies[0]
+			command(&e.Thrust, e.Input)
+		}
+		if s.Round.Players > 0 {
+			e := &s.Bodies[0]
+			systems.Accelerate(&e.Velocity, e.Thrust, s.Timestep, s.Scale)
+		}
+		if s.Round.Players > 0 {
+			e := &s.Bodies[0]
+			systems.Travel(&e.Position, e.Velocity, s.Timestep)
+		}
 	}
 	finish(&s.Round)
-}
-
-func (s *State) pass1OverBodies() {
-	for i := range s.Bodies[:s.Round.Players] {
-		e := &s.Bodies[i]
-		systems.SurfaceFriction(&e.Velocity, e.Surface, s.Friction, s.Timestep, s.Scale)
-	}
-}
-
-func (s *State) pass2OverBodies() {
-	for i := range s.Bodies[:s.Round.Players] {
-		e := &s.Bodies[i]
-		systems.FlightFriction(&e.Velocity, s.Friction, s.Timestep, s.Scale)
-	}
-}
-
-func (s *State) pass3OverBodies() {
-	for i := range s.Bodies[:s.Round.Players] {
-		e := &s.Bodies[i]
-		command(&e.Thrust, e.Input)
-	}
-}
-
-func (s *State) pass4OverBodies() {
-	for i := range s.Bodies[:s.Round.Players] {
-		e := &s.Bodies[i]
-		systems.Accelerate(&e.Velocity, e.Thrust, s.Timestep, s.Scale)
-	}
-}
-
-func (s *State) pass5OverBodies() {
-	for i := range s.Bodies[:s.Round.Players] {
-		e := &s.Bodies[i]
-		systems.Travel(&e.Position, e.Velocity, s.Timestep)
-	}
 }
 
 // The tick above relies on these. The directive names the cure in the compiler's errors.

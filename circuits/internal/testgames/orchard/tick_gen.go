@@ -15,35 +15,45 @@ func (*State) TickFingerprint() string { return "0c47aa84dd14bdcc0898b231331f8a3
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []Input) {
 	s.Round.Tick++
-	for i := range s.Pickers[:s.Round.Players] {
-		s.Pickers[i].Input = inputs[i]
+	if s.Round.Players > 0 {
+		s.Pickers[0].Input = inputs[0]
 	}
-	s.pass1OverPickers()
-	s.pass2OverApples()
-	if timeUp(s.Round, &s.Garden) {
-		fullestWins(&s.Round, []Basket{s.Pickers[0].Basket, s.Pickers[1].Basket, s.Pickers[2].Basket}[:s.Round.Players])
+	if s.Round.Players > 1 {
+		s.Pickers[1].Input = inputs[1]
 	}
-}
-
-func (s *State) pass1OverPickers() {
-	for i := range s.Pickers[:s.Round.Players] {
-		e := &s.Pickers[i]
+	if s.Round.Players > 2 {
+		s.Pickers[2].Input = inputs[2]
+	}
+	if s.Round.Players > 0 {
+		e := &s.Pickers[0]
 		walk(&e.Spot, e.Input, &s.Garden)
 		scrape(&e.Basket, e.Spot, &s.Garden)
 		shake(&e.Thud, e.Input)
 		if e.Thud.Heard {
-			var room [4]Apple
-			spawner := world.NewSpawner(room[:s.Apples.Room()])
-			drop(e.Spot, &s.Rand, &spawner)
-			for _, o := range spawner.Added() {
-				s.Apples.Add(Apple{Spot: o.Spot, Fruit: o.Fruit})
-			}
+			s.rare1InPickers(0)
 			e.Thud = Thud{}
 		}
 	}
-}
-
-func (s *State) pass2OverApples() {
+	if s.Round.Players > 1 {
+		e := &s.Pickers[1]
+		walk(&e.Spot, e.Input, &s.Garden)
+		scrape(&e.Basket, e.Spot, &s.Garden)
+		shake(&e.Thud, e.Input)
+		if e.Thud.Heard {
+			s.rare1InPickers(1)
+			e.Thud = Thud{}
+		}
+	}
+	if s.Round.Players > 2 {
+		e := &s.Pickers[2]
+		walk(&e.Spot, e.Input, &s.Garden)
+		scrape(&e.Basket, e.Spot, &s.Garden)
+		shake(&e.Thud, e.Input)
+		if e.Thud.Heard {
+			s.rare1InPickers(2)
+			e.Thud = Thud{}
+		}
+	}
 entities:
 	for i := 0; i < s.Apples.Len(); i++ {
 		e := s.Apples.At(i)
@@ -52,13 +62,40 @@ entities:
 			i--
 			continue entities
 		}
-		for j := range s.Pickers[:s.Round.Players] {
-			if take(e.Spot, e.Fruit, &s.Garden, s.viewTakerInPickers(j)) == world.Remove {
+		if s.Round.Players > 0 {
+			if take(e.Spot, e.Fruit, &s.Garden, s.viewTakerInPickers(0)) == world.Remove {
 				s.Apples.Remove(i)
 				i--
 				continue entities
 			}
 		}
+		if s.Round.Players > 1 {
+			if take(e.Spot, e.Fruit, &s.Garden, s.viewTakerInPickers(1)) == world.Remove {
+				s.Apples.Remove(i)
+				i--
+				continue entities
+			}
+		}
+		if s.Round.Players > 2 {
+			if take(e.Spot, e.Fruit, &s.Garden, s.viewTakerInPickers(2)) == world.Remove {
+				s.Apples.Remove(i)
+				i--
+				continue entities
+			}
+		}
+	}
+	if timeUp(s.Round, &s.Garden) {
+		fullestWins(&s.Round, []Basket{s.Pickers[0].Basket, s.Pickers[1].Basket, s.Pickers[2].Basket}[:s.Round.Players])
+	}
+}
+
+func (s *State) rare1InPickers(i int) {
+	e := &s.Pickers[i]
+	var room [4]Apple
+	spawner := world.NewSpawner(room[:s.Apples.Room()])
+	drop(e.Spot, &s.Rand, &spawner)
+	for _, o := range spawner.Added() {
+		s.Apples.Add(Apple{Spot: o.Spot, Fruit: o.Fruit})
 	}
 }
 

@@ -15,34 +15,44 @@ func (*State) TickFingerprint() string { return "0aa1dd96a864241a6689f980e500b85
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []Command) {
 	s.Round.Tick++
-	for i := range s.Runners[:s.Round.Players] {
-		s.Runners[i].Command = inputs[i]
+	if s.Round.Players > 0 {
+		s.Runners[0].Command = inputs[0]
 	}
-	s.pass1OverRunners()
-	s.pass2OverHares()
-	s.pass3OverRunners()
-	Whistle(&s.Round, &s.Crowd)
-}
-
-func (s *State) pass1OverRunners() {
-	for i := range s.Runners[:s.Round.Players] {
-		e := &s.Runners[i]
+	if s.Round.Players > 1 {
+		s.Runners[1].Command = inputs[1]
+	}
+	if s.Round.Players > 2 {
+		s.Runners[2].Command = inputs[2]
+	}
+	if s.Round.Players > 0 {
+		e := &s.Runners[0]
 		Run(&e.Progress, e.Command)
 	}
-}
-
-func (s *State) pass2OverHares() {
-	for i := range s.Hares {
-		e := &s.Hares[i]
+	if s.Round.Players > 1 {
+		e := &s.Runners[1]
+		Run(&e.Progress, e.Command)
+	}
+	if s.Round.Players > 2 {
+		e := &s.Runners[2]
+		Run(&e.Progress, e.Command)
+	}
+	{
+		e := &s.Hares[0]
 		Hop(&e.Leap, &s.Rand)
 	}
-}
-
-func (s *State) pass3OverRunners() {
-	for i := range s.Runners[:s.Round.Players] {
-		e := &s.Runners[i]
-		Finish(&s.Round, world.ID(1+i), e.Progress, e.Command, s.Course)
+	if s.Round.Players > 0 {
+		e := &s.Runners[0]
+		Finish(&s.Round, world.ID(1+0), e.Progress, e.Command, s.Course)
 	}
+	if s.Round.Players > 1 {
+		e := &s.Runners[1]
+		Finish(&s.Round, world.ID(1+1), e.Progress, e.Command, s.Course)
+	}
+	if s.Round.Players > 2 {
+		e := &s.Runners[2]
+		Finish(&s.Round, world.ID(1+2), e.Progress, e.Command, s.Course)
+	}
+	Whistle(&s.Round, &s.Crowd)
 }
 
 // The tick above relies on these. The directive names the cure in the compiler's errors.

@@ -18,15 +18,11 @@ func (s *State) Step(inputs []Input) {
 	for i := range s.Fans[:s.Round.Players] {
 		s.Fans[i].Input = inputs[i]
 	}
-	s.pass1OverFans()
-	Whistle(&s.Round)
-}
-
-func (s *State) pass1OverFans() {
 	for i := range s.Fans[:s.Round.Players] {
 		e := &s.Fans[i]
 		Cheer(&s.Round, &s.Score, world.ID(1+i), &e.Voice, e.Input)
 	}
+	Whistle(&s.Round)
 }
 
 // The tick above relies on these. The directive names the cure in the compiler's errors.

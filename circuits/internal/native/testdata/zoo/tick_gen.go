@@ -16,302 +16,350 @@ func (*State) TickFingerprint() string { return "0b169ddb4ccc543247597720a7ff1ed
 // Step runs one tick, with an input for each seat taken.
 func (s2 *State) Step(inputs []Input) {
 	s2.Round.Tick++
-	for i2 := range s2.Keepers[:s2.Round.Players] {
-		s2.Keepers[i2].Input = inputs[i2]
+	if s2.Round.Players > 0 {
+		s2.Keepers[0].Input = inputs[0]
 	}
-	s2.pass1OverKeepers()
-	s2.pass2OverKeepers()
-	s2.pass3OverCats()
-	s2.pass4OverMice()
-	s2.pass5OverDogs()
-	s2.pass6OverFleas()
-	s2.pass7OverKeepers()
-	s2.pass8OverCats()
-	s2.pass9OverDogs()
-	s2.pass10OverCats()
-	s2.pass11OverMice()
-	s2.pass12OverDogs()
-	room(&s2.Grounds.Trail, s2.Round)
-	census(&s2.Grounds.Trail, []Heat{s2.Keepers[0].Warmed.Heat, s2.Keepers[1].Warmed.Heat, s2.Keepers[2].Warmed.Heat, s2.Keepers[3].Warmed.Heat}[:s2.Round.Players])
-	s2.pass13OverKeepers()
-	s2.pass14OverCats()
-	s2.pass15OverDogs()
-	s2.pass16OverCats()
-	s2.pass17OverMice()
-	s2.pass18OverDogs()
-	s2.pass19OverCats()
-	s2.pass20OverDogs()
-	s2.pass21OverCats()
-	s2.pass22OverDogs()
-	s2.pass23OverCats()
-	s2.pass24OverMice()
-	s2.pass25OverDogs()
-	if lucky(&s2.Grounds.Trail) {
-		var room12 [4]stray
-		spawner11 := world.NewSpawner(room12[:s2.Grounds.kennel.Mice.Room()])
-		adopt(s2.Grounds.Trail, &spawner11)
-		for _, o2 := range spawner11.Added() {
-			s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.Furry.Fur, Age: o2.Furry.Age}}})
-		}
+	if s2.Round.Players > 1 {
+		s2.Keepers[1].Input = inputs[1]
 	}
-	s2.pass26OverMice()
-	s2.pass27OverFleas()
-	partsv.Ring(&s2.Bell, s2.Round)
-	if s2.Bell != (partsv.Bell{}) {
-		partsv.Count(&s2.Tally)
-		s2.Bell = partsv.Bell{}
+	if s2.Round.Players > 2 {
+		s2.Keepers[2].Input = inputs[2]
 	}
-	flag(&s2.Flags, s2.Grounds.Trail)
-	if s2.Flags.Set != ([2]uint8{}) {
-		o(&s2.Grounds.Trail)
-		s2.Flags = Flags{}
+	if s2.Round.Players > 3 {
+		s2.Keepers[3].Input = inputs[3]
 	}
-}
-
-func (s2 *State) pass1OverKeepers() {
-	for i2 := range s2.Keepers[:s2.Round.Players] {
-		e2 := &s2.Keepers[i2]
+	if s2.Round.Players > 0 {
+		e2 := &s2.Keepers[0]
 		s(&e2.Warmed.Heat, e2.Input)
 	}
-}
-
-func (s2 *State) pass2OverKeepers() {
-	for i2 := range s2.Keepers[:s2.Round.Players] {
-		e(&s2.Grounds.Trail, world.ID(1+i2))
+	if s2.Round.Players > 1 {
+		e2 := &s2.Keepers[1]
+		s(&e2.Warmed.Heat, e2.Input)
 	}
-}
-
-func (s2 *State) pass3OverCats() {
-	for i2 := range s2.Cats {
-		e(&s2.Grounds.Trail, world.ID(5+i2))
+	if s2.Round.Players > 2 {
+		e2 := &s2.Keepers[2]
+		s(&e2.Warmed.Heat, e2.Input)
 	}
-}
-
-func (s2 *State) pass4OverMice() {
+	if s2.Round.Players > 3 {
+		e2 := &s2.Keepers[3]
+		s(&e2.Warmed.Heat, e2.Input)
+	}
+	if s2.Round.Players > 0 {
+		e(&s2.Grounds.Trail, world.ID(1+0))
+	}
+	if s2.Round.Players > 1 {
+		e(&s2.Grounds.Trail, world.ID(1+1))
+	}
+	if s2.Round.Players > 2 {
+		e(&s2.Grounds.Trail, world.ID(1+2))
+	}
+	if s2.Round.Players > 3 {
+		e(&s2.Grounds.Trail, world.ID(1+3))
+	}
+	{
+		e(&s2.Grounds.Trail, world.ID(5+0))
+	}
+	{
+		e(&s2.Grounds.Trail, world.ID(5+1))
+	}
 	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
 		e(&s2.Grounds.Trail, world.None)
 	}
-}
-
-func (s2 *State) pass5OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e(&s2.Grounds.Trail, world.ID(7+i2))
+	{
+		e(&s2.Grounds.Trail, world.ID(7+0))
 	}
-}
-
-func (s2 *State) pass6OverFleas() {
 	for i2 := 0; i2 < s2.Fleas.Len(); i2++ {
 		e(&s2.Grounds.Trail, world.None)
 	}
-}
-
-func (s2 *State) pass7OverKeepers() {
-	for i2 := range s2.Keepers[:s2.Round.Players] {
-		e2 := &s2.Keepers[i2]
+	if s2.Round.Players > 0 {
+		e2 := &s2.Keepers[0]
 		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
-}
-
-func (s2 *State) pass8OverCats() {
-	for i2 := range s2.Cats {
-		e2 := &s2.Cats[i2]
+	if s2.Round.Players > 1 {
+		e2 := &s2.Keepers[1]
 		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
-}
-
-func (s2 *State) pass9OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e2 := &s2.Grounds.kennel.dogs[i2]
+	if s2.Round.Players > 2 {
+		e2 := &s2.Keepers[2]
 		i(&s2.Grounds.Trail, e2.Warmed.Heat)
 	}
-}
-
-func (s2 *State) pass10OverCats() {
-	for i2 := range s2.Cats {
-		e2 := &s2.Cats[i2]
+	if s2.Round.Players > 3 {
+		e2 := &s2.Keepers[3]
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
+	}
+	{
+		e2 := &s2.Cats[0]
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
+	}
+	{
+		e2 := &s2.Cats[1]
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
+	}
+	{
+		e2 := &s2.Grounds.kennel.dogs[0]
+		i(&s2.Grounds.Trail, e2.Warmed.Heat)
+	}
+	{
+		e2 := &s2.Cats[0]
 		j(&s2.Grounds.Trail, &e2.Furry.Fur)
 	}
-}
-
-func (s2 *State) pass11OverMice() {
+	{
+		e2 := &s2.Cats[1]
+		j(&s2.Grounds.Trail, &e2.Furry.Fur)
+	}
 	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
 		e2 := s2.Grounds.kennel.Mice.At(i2)
 		j(&s2.Grounds.Trail, &e2.rodent.Furry.Fur)
 	}
-}
-
-func (s2 *State) pass12OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e2 := &s2.Grounds.kennel.dogs[i2]
+	{
+		e2 := &s2.Grounds.kennel.dogs[0]
 		j(&s2.Grounds.Trail, &e2.Furry.Fur)
 	}
-}
-
-func (s2 *State) pass13OverKeepers() {
-	for i2 := range s2.Keepers[:s2.Round.Players] {
-		e2 := &s2.Keepers[i2]
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			if j2 != i2 {
-				share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
-			}
+	room(&s2.Grounds.Trail, s2.Round)
+	census(&s2.Grounds.Trail, []Heat{s2.Keepers[0].Warmed.Heat, s2.Keepers[1].Warmed.Heat, s2.Keepers[2].Warmed.Heat, s2.Keepers[3].Warmed.Heat}[:s2.Round.Players])
+	if s2.Round.Players > 0 {
+		e2 := &s2.Keepers[0]
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
 		}
-		for j2 := range s2.Cats {
-			share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
 		}
-	}
-}
-
-func (s2 *State) viewWarmInKeepers(j2 int) warm {
-	o2 := &s2.Keepers[j2]
-	return warm{
-		Other: world.Other{ID: world.ID(1 + j2)},
-		heat:  &o2.Warmed.Heat,
-	}
-}
-
-func (s2 *State) viewWarmInCats(j2 int) warm {
-	o2 := &s2.Cats[j2]
-	return warm{
-		Other: world.Other{ID: world.ID(5 + j2)},
-		heat:  &o2.Warmed.Heat,
-	}
-}
-
-func (s2 *State) viewWarmInDogs(j2 int) warm {
-	o2 := &s2.Grounds.kennel.dogs[j2]
-	return warm{
-		Other: world.Other{ID: world.ID(7 + j2)},
-		heat:  &o2.Warmed.Heat,
-	}
-}
-
-func (s2 *State) pass14OverCats() {
-	for i2 := range s2.Cats {
-		e2 := &s2.Cats[i2]
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
 		}
-		for j2 := range s2.Cats {
-			if j2 != i2 {
-				share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
-			}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
 		}
 	}
-}
-
-func (s2 *State) pass15OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e2 := &s2.Grounds.kennel.dogs[i2]
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			share(e2.Warmed.Heat, s2.viewWarmInKeepers(j2))
+	if s2.Round.Players > 1 {
+		e2 := &s2.Keepers[1]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
 		}
-		for j2 := range s2.Cats {
-			share(e2.Warmed.Heat, s2.viewWarmInCats(j2))
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			if j2 != i2 {
-				share(e2.Warmed.Heat, s2.viewWarmInDogs(j2))
-			}
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
 		}
-	}
-}
-
-func (s2 *State) pass16OverCats() {
-	for i2 := range s2.Cats {
-		e2 := &s2.Cats[i2]
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(j2))
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
 		}
-		for j2 := range s2.Cats {
-			if j2 != i2 {
-				meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(j2))
-			}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(j2))
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
 		}
 	}
-}
-
-func (s2 *State) viewAnyoneInKeepers(j2 int) anyone {
-	return anyone{
-		Other: world.Other{ID: world.ID(1 + j2)},
+	if s2.Round.Players > 2 {
+		e2 := &s2.Keepers[2]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
+		}
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
+		}
 	}
-}
-
-func (s2 *State) viewAnyoneInCats(j2 int) anyone {
-	return anyone{
-		Other: world.Other{ID: world.ID(5 + j2)},
+	if s2.Round.Players > 3 {
+		e2 := &s2.Keepers[3]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
+		}
 	}
-}
-
-func (s2 *State) viewAnyoneInDogs(j2 int) anyone {
-	return anyone{
-		Other: world.Other{ID: world.ID(7 + j2)},
+	{
+		e2 := &s2.Cats[0]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
+		}
 	}
-}
-
-func (s2 *State) pass17OverMice() {
+	{
+		e2 := &s2.Cats[1]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInDogs(0))
+		}
+	}
+	{
+		e2 := &s2.Grounds.kennel.dogs[0]
+		if s2.Round.Players > 0 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			share(e2.Warmed.Heat, s2.viewWarmInKeepers(3))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(0))
+		}
+		{
+			share(e2.Warmed.Heat, s2.viewWarmInCats(1))
+		}
+	}
+	{
+		e2 := &s2.Cats[0]
+		if s2.Round.Players > 0 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(3))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(1))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(0))
+		}
+	}
+	{
+		e2 := &s2.Cats[1]
+		if s2.Round.Players > 0 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(3))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(0))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(0))
+		}
+	}
 	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
 		e2 := s2.Grounds.kennel.Mice.At(i2)
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(j2))
+		if s2.Round.Players > 0 {
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(0))
 		}
-		for j2 := range s2.Cats {
-			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInCats(j2))
+		if s2.Round.Players > 1 {
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(1))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInDogs(j2))
+		if s2.Round.Players > 2 {
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(2))
 		}
-	}
-}
-
-func (s2 *State) pass18OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e2 := &s2.Grounds.kennel.dogs[i2]
-		for j2 := range s2.Keepers[:s2.Round.Players] {
-			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(j2))
+		if s2.Round.Players > 3 {
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInKeepers(3))
 		}
-		for j2 := range s2.Cats {
-			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(j2))
+		{
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInCats(0))
 		}
-		for j2 := range s2.Grounds.kennel.dogs {
-			if j2 != i2 {
-				meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInDogs(j2))
-			}
+		{
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInCats(1))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.rodent.Furry.Fur, s2.viewAnyoneInDogs(0))
 		}
 	}
-}
-
-func (s2 *State) pass19OverCats() {
-	for i2 := range s2.Cats {
+	{
+		e2 := &s2.Grounds.kennel.dogs[0]
+		if s2.Round.Players > 0 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(0))
+		}
+		if s2.Round.Players > 1 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(1))
+		}
+		if s2.Round.Players > 2 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(2))
+		}
+		if s2.Round.Players > 3 {
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInKeepers(3))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(0))
+		}
+		{
+			meet(&s2.Grounds.Trail, e2.Furry.Fur, s2.viewAnyoneInCats(1))
+		}
+	}
+	{
 		if lucky(&s2.Grounds.Trail) {
-			var room2 [4]litter
-			spawner := world.NewSpawner(room2[:s2.Grounds.kennel.Mice.Room()])
-			var room3 [6]struct{ Bite }
-			spawner2 := world.NewSpawner(room3[:s2.Fleas.Room()])
-			breed(&s2.Rand, &spawner, &spawner2)
-			for _, o2 := range spawner.Added() {
-				s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
-			}
-			for _, o2 := range spawner2.Added() {
-				s2.Fleas.Add(struct {
-					Bite `range:"N=0..4294967295"`
-					poke
-				}{Bite: o2.Bite})
-			}
+			s2.rare1InCats(0)
 		}
 		if lucky(&s2.Grounds.Trail) {
-			for j2 := range s2.Keepers[:s2.Round.Players] {
+			if s2.Round.Players > 0 {
 				var room4 [6]struct{ Bite }
 				spawner3 := world.NewSpawner(room4[:s2.Fleas.Room()])
-				infest(s2.viewWarmInKeepers(j2), &spawner3)
+				infest(s2.viewWarmInKeepers(0), &spawner3)
 				for _, o2 := range spawner3.Added() {
 					s2.Fleas.Add(struct {
 						Bite `range:"N=0..4294967295"`
@@ -319,23 +367,21 @@ func (s2 *State) pass19OverCats() {
 					}{Bite: o2.Bite})
 				}
 			}
-			for j2 := range s2.Cats {
-				if j2 != i2 {
-					var room5 [6]struct{ Bite }
-					spawner4 := world.NewSpawner(room5[:s2.Fleas.Room()])
-					infest(s2.viewWarmInCats(j2), &spawner4)
-					for _, o2 := range spawner4.Added() {
-						s2.Fleas.Add(struct {
-							Bite `range:"N=0..4294967295"`
-							poke
-						}{Bite: o2.Bite})
-					}
+			if s2.Round.Players > 1 {
+				var room5 [6]struct{ Bite }
+				spawner4 := world.NewSpawner(room5[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(1), &spawner4)
+				for _, o2 := range spawner4.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
 				}
 			}
-			for j2 := range s2.Grounds.kennel.dogs {
+			if s2.Round.Players > 2 {
 				var room6 [6]struct{ Bite }
 				spawner5 := world.NewSpawner(room6[:s2.Fleas.Room()])
-				infest(s2.viewWarmInDogs(j2), &spawner5)
+				infest(s2.viewWarmInKeepers(2), &spawner5)
 				for _, o2 := range spawner5.Added() {
 					s2.Fleas.Add(struct {
 						Bite `range:"N=0..4294967295"`
@@ -343,33 +389,32 @@ func (s2 *State) pass19OverCats() {
 					}{Bite: o2.Bite})
 				}
 			}
-		}
-	}
-}
-
-func (s2 *State) pass20OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		if lucky(&s2.Grounds.Trail) {
-			var room7 [4]litter
-			spawner6 := world.NewSpawner(room7[:s2.Grounds.kennel.Mice.Room()])
-			var room8 [6]struct{ Bite }
-			spawner7 := world.NewSpawner(room8[:s2.Fleas.Room()])
-			breed(&s2.Rand, &spawner6, &spawner7)
-			for _, o2 := range spawner6.Added() {
-				s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
+			if s2.Round.Players > 3 {
+				var room7 [6]struct{ Bite }
+				spawner6 := world.NewSpawner(room7[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(3), &spawner6)
+				for _, o2 := range spawner6.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
 			}
-			for _, o2 := range spawner7.Added() {
-				s2.Fleas.Add(struct {
-					Bite `range:"N=0..4294967295"`
-					poke
-				}{Bite: o2.Bite})
+			{
+				var room8 [6]struct{ Bite }
+				spawner7 := world.NewSpawner(room8[:s2.Fleas.Room()])
+				infest(s2.viewWarmInCats(1), &spawner7)
+				for _, o2 := range spawner7.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
 			}
-		}
-		if lucky(&s2.Grounds.Trail) {
-			for j2 := range s2.Keepers[:s2.Round.Players] {
+			{
 				var room9 [6]struct{ Bite }
 				spawner8 := world.NewSpawner(room9[:s2.Fleas.Room()])
-				infest(s2.viewWarmInKeepers(j2), &spawner8)
+				infest(s2.viewWarmInDogs(0), &spawner8)
 				for _, o2 := range spawner8.Added() {
 					s2.Fleas.Add(struct {
 						Bite `range:"N=0..4294967295"`
@@ -377,10 +422,17 @@ func (s2 *State) pass20OverDogs() {
 					}{Bite: o2.Bite})
 				}
 			}
-			for j2 := range s2.Cats {
+		}
+	}
+	{
+		if lucky(&s2.Grounds.Trail) {
+			s2.rare1InCats(1)
+		}
+		if lucky(&s2.Grounds.Trail) {
+			if s2.Round.Players > 0 {
 				var room10 [6]struct{ Bite }
 				spawner9 := world.NewSpawner(room10[:s2.Fleas.Room()])
-				infest(s2.viewWarmInCats(j2), &spawner9)
+				infest(s2.viewWarmInKeepers(0), &spawner9)
 				for _, o2 := range spawner9.Added() {
 					s2.Fleas.Add(struct {
 						Bite `range:"N=0..4294967295"`
@@ -388,65 +440,177 @@ func (s2 *State) pass20OverDogs() {
 					}{Bite: o2.Bite})
 				}
 			}
-			for j2 := range s2.Grounds.kennel.dogs {
-				if j2 != i2 {
-					var room11 [6]struct{ Bite }
-					spawner10 := world.NewSpawner(room11[:s2.Fleas.Room()])
-					infest(s2.viewWarmInDogs(j2), &spawner10)
-					for _, o2 := range spawner10.Added() {
-						s2.Fleas.Add(struct {
-							Bite `range:"N=0..4294967295"`
-							poke
-						}{Bite: o2.Bite})
-					}
+			if s2.Round.Players > 1 {
+				var room11 [6]struct{ Bite }
+				spawner10 := world.NewSpawner(room11[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(1), &spawner10)
+				for _, o2 := range spawner10.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			if s2.Round.Players > 2 {
+				var room12 [6]struct{ Bite }
+				spawner11 := world.NewSpawner(room12[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(2), &spawner11)
+				for _, o2 := range spawner11.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			if s2.Round.Players > 3 {
+				var room13 [6]struct{ Bite }
+				spawner12 := world.NewSpawner(room13[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(3), &spawner12)
+				for _, o2 := range spawner12.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			{
+				var room14 [6]struct{ Bite }
+				spawner13 := world.NewSpawner(room14[:s2.Fleas.Room()])
+				infest(s2.viewWarmInCats(0), &spawner13)
+				for _, o2 := range spawner13.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			{
+				var room15 [6]struct{ Bite }
+				spawner14 := world.NewSpawner(room15[:s2.Fleas.Room()])
+				infest(s2.viewWarmInDogs(0), &spawner14)
+				for _, o2 := range spawner14.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
 				}
 			}
 		}
 	}
-}
-
-func (s2 *State) pass21OverCats() {
-	for range s2.Cats {
+	{
+		if lucky(&s2.Grounds.Trail) {
+			s2.rare2InDogs(0)
+		}
+		if lucky(&s2.Grounds.Trail) {
+			if s2.Round.Players > 0 {
+				var room18 [6]struct{ Bite }
+				spawner17 := world.NewSpawner(room18[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(0), &spawner17)
+				for _, o2 := range spawner17.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			if s2.Round.Players > 1 {
+				var room19 [6]struct{ Bite }
+				spawner18 := world.NewSpawner(room19[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(1), &spawner18)
+				for _, o2 := range spawner18.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			if s2.Round.Players > 2 {
+				var room20 [6]struct{ Bite }
+				spawner19 := world.NewSpawner(room20[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(2), &spawner19)
+				for _, o2 := range spawner19.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			if s2.Round.Players > 3 {
+				var room21 [6]struct{ Bite }
+				spawner20 := world.NewSpawner(room21[:s2.Fleas.Room()])
+				infest(s2.viewWarmInKeepers(3), &spawner20)
+				for _, o2 := range spawner20.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			{
+				var room22 [6]struct{ Bite }
+				spawner21 := world.NewSpawner(room22[:s2.Fleas.Room()])
+				infest(s2.viewWarmInCats(0), &spawner21)
+				for _, o2 := range spawner21.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+			{
+				var room23 [6]struct{ Bite }
+				spawner22 := world.NewSpawner(room23[:s2.Fleas.Room()])
+				infest(s2.viewWarmInCats(1), &spawner22)
+				for _, o2 := range spawner22.Added() {
+					s2.Fleas.Add(struct {
+						Bite `range:"N=0..4294967295"`
+						poke
+					}{Bite: o2.Bite})
+				}
+			}
+		}
+	}
+	{
 		o(&s2.Grounds.Trail)
 	}
-}
-
-func (s2 *State) pass22OverDogs() {
-	for range s2.Grounds.kennel.dogs {
+	{
 		o(&s2.Grounds.Trail)
 	}
-}
-
-func (s2 *State) pass23OverCats() {
-	for i2 := range s2.Cats {
-		e2 := &s2.Cats[i2]
+	{
+		o(&s2.Grounds.Trail)
+	}
+	{
+		e2 := &s2.Cats[0]
 		grow(&s2.Grounds.Trail, &e2.Furry.Age)
 	}
-}
-
-func (s2 *State) pass24OverMice() {
+	{
+		e2 := &s2.Cats[1]
+		grow(&s2.Grounds.Trail, &e2.Furry.Age)
+	}
 	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
 		e2 := s2.Grounds.kennel.Mice.At(i2)
 		grow(&s2.Grounds.Trail, &e2.rodent.Furry.Age)
 	}
-}
-
-func (s2 *State) pass25OverDogs() {
-	for i2 := range s2.Grounds.kennel.dogs {
-		e2 := &s2.Grounds.kennel.dogs[i2]
+	{
+		e2 := &s2.Grounds.kennel.dogs[0]
 		grow(&s2.Grounds.Trail, &e2.Furry.Age)
 	}
-}
-
-func (s2 *State) pass26OverMice() {
+	if lucky(&s2.Grounds.Trail) {
+		var room24 [4]stray
+		spawner23 := world.NewSpawner(room24[:s2.Grounds.kennel.Mice.Room()])
+		adopt(s2.Grounds.Trail, &spawner23)
+		for _, o2 := range spawner23.Added() {
+			s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.Furry.Fur, Age: o2.Furry.Age}}})
+		}
+	}
 entities:
 	for i2 := 0; i2 < s2.Grounds.kennel.Mice.Len(); i2++ {
 		e2 := s2.Grounds.kennel.Mice.At(i2)
 		o(&s2.Grounds.Trail)
-		var room13 [6]struct{ Bite }
-		spawner12 := world.NewSpawner(room13[:s2.Fleas.Room()])
-		fate := shed(e2.rodent.Furry.Fur, &spawner12)
-		for _, o2 := range spawner12.Added() {
+		var room25 [6]struct{ Bite }
+		spawner24 := world.NewSpawner(room25[:s2.Fleas.Room()])
+		fate := shed(e2.rodent.Furry.Fur, &spawner24)
+		for _, o2 := range spawner24.Added() {
 			s2.Fleas.Add(struct {
 				Bite `range:"N=0..4294967295"`
 				poke
@@ -490,10 +654,7 @@ entities:
 			j(&s2.Grounds.Trail, &e2.rodent.Furry.Fur)
 		}
 	}
-}
-
-func (s2 *State) pass27OverFleas() {
-entities:
+entities2:
 	for i2 := 0; i2 < s2.Fleas.Len(); i2++ {
 		e2 := s2.Fleas.At(i2)
 		prod(&e2.poke, s2.Grounds.Trail, e2.Bite)
@@ -502,10 +663,96 @@ entities:
 			if leave(e2.poke) == world.Remove {
 				s2.Fleas.Remove(i2)
 				i2--
-				continue entities
+				continue entities2
 			}
 			e2.poke = 0
 		}
+	}
+	partsv.Ring(&s2.Bell, s2.Round)
+	if s2.Bell != (partsv.Bell{}) {
+		partsv.Count(&s2.Tally)
+		s2.Bell = partsv.Bell{}
+	}
+	flag(&s2.Flags, s2.Grounds.Trail)
+	if s2.Flags.Set != ([2]uint8{}) {
+		o(&s2.Grounds.Trail)
+		s2.Flags = Flags{}
+	}
+}
+
+func (s2 *State) viewWarmInKeepers(j2 int) warm {
+	o2 := &s2.Keepers[j2]
+	return warm{
+		Other: world.Other{ID: world.ID(1 + j2)},
+		heat:  &o2.Warmed.Heat,
+	}
+}
+
+func (s2 *State) viewWarmInCats(j2 int) warm {
+	o2 := &s2.Cats[j2]
+	return warm{
+		Other: world.Other{ID: world.ID(5 + j2)},
+		heat:  &o2.Warmed.Heat,
+	}
+}
+
+func (s2 *State) viewWarmInDogs(j2 int) warm {
+	o2 := &s2.Grounds.kennel.dogs[j2]
+	return warm{
+		Other: world.Other{ID: world.ID(7 + j2)},
+		heat:  &o2.Warmed.Heat,
+	}
+}
+
+func (s2 *State) viewAnyoneInKeepers(j2 int) anyone {
+	return anyone{
+		Other: world.Other{ID: world.ID(1 + j2)},
+	}
+}
+
+func (s2 *State) viewAnyoneInCats(j2 int) anyone {
+	return anyone{
+		Other: world.Other{ID: world.ID(5 + j2)},
+	}
+}
+
+func (s2 *State) viewAnyoneInDogs(j2 int) anyone {
+	return anyone{
+		Other: world.Other{ID: world.ID(7 + j2)},
+	}
+}
+
+func (s2 *State) rare1InCats(i2 int) {
+	var room2 [4]litter
+	spawner := world.NewSpawner(room2[:s2.Grounds.kennel.Mice.Room()])
+	var room3 [6]struct{ Bite }
+	spawner2 := world.NewSpawner(room3[:s2.Fleas.Room()])
+	breed(&s2.Rand, &spawner, &spawner2)
+	for _, o2 := range spawner.Added() {
+		s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
+	}
+	for _, o2 := range spawner2.Added() {
+		s2.Fleas.Add(struct {
+			Bite `range:"N=0..4294967295"`
+			poke
+		}{Bite: o2.Bite})
+	}
+}
+
+func (s2 *State) rare2InDogs(i2 int) {
+	var room16 [4]litter
+	spawner15 := world.NewSpawner(room16[:s2.Grounds.kennel.Mice.Room()])
+	var room17 [6]struct{ Bite }
+	spawner16 := world.NewSpawner(room17[:s2.Fleas.Room()])
+	breed(&s2.Rand, &spawner15, &spawner16)
+	for _, o2 := range spawner15.Added() {
+		s2.Grounds.kennel.Mice.Add(Mouse{rodent: rodent{Furry: Furry{Fur: o2.fur}}})
+	}
+	for _, o2 := range spawner16.Added() {
+		s2.Fleas.Add(struct {
+			Bite `range:"N=0..4294967295"`
+			poke
+		}{Bite: o2.Bite})
 	}
 }
 
