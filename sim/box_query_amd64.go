@@ -20,3 +20,5 @@ func next(bs *Boxes, at *Cursor, x, w, y, h int32) bool
 
 //go:noescape
 func touch(bs *Boxes, x, w, y, h int32) bool
+
+var _ = Cursor{}.next // only the assembly uses it, which linters cannot see
