@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"flag"
 	"testing"
+	"time"
 
 	"github.com/stretchr/testify/require"
 )
@@ -30,6 +31,22 @@ func BenchmarkProve(b *testing.B) {
 	require.NoError(b, Verify(f.vk, f.proof, f.public))
 	b.ReportMetric(float64(f.system.Len()), "constraints")
 	b.ReportMetric(float64(f.system.Wires), "wires")
+}
+
+// BenchmarkStages divides a proof's time among its stages.
+func BenchmarkStages(b *testing.B) {
+	f, took := newFixture(b, *benchBits), make([]time.Duration, len(stages))
+	for b.Loop() {
+		p := &prover{system: f.system, key: f.pk, wires: f.wires}
+		for i, stage := range stages {
+			start := time.Now()
+			require.NoError(b, stage.run(p, b.Context()))
+			took[i] += time.Since(start)
+		}
+	}
+	for i, stage := range stages {
+		b.ReportMetric(1000*took[i].Seconds()/float64(b.N), stage.name+"-ms")
+	}
 }
 
 func BenchmarkReadProvingKey(b *testing.B) {

@@ -88,7 +88,10 @@ func verifierWires(s *r1cs.System) (wires []uint32) {
 	return append(wires, s.Challenge)
 }
 
-func newDomain(s *r1cs.System) *fft.Domain { return fft.NewDomain(uint64(s.Len()), fft.WithCache()) }
+// newDomain leaves out gnark-crypto's tables, which would take 128 bytes a constraint.
+func newDomain(s *r1cs.System) *fft.Domain {
+	return fft.NewDomain(uint64(s.Len()), fft.WithoutPrecompute())
+}
 
 // ErrOtherSetup is returned for a proving key and a verifying key that were not made together.
 var ErrOtherSetup = errors.New("the proving key and the verifying key come from different setups")

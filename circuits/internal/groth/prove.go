@@ -32,38 +32,82 @@ func Prove(ctx context.Context, s *r1cs.System, pk *ProvingKey, wires []fr.Eleme
 		return nil, err
 	}
 
-	proof := &groth16.Proof{Commitments: make([]bn254.G1Affine, 1)}
-	var z bn254.G1Affine
-	tasks, ctx := errgroup.WithContext(ctx)
-	sum := func(into *bn254.G1Affine, points []bn254.G1Affine, of []uint32) {
-		parallel.Go(ctx, tasks, func() (err error) { *into, err = msm.G1.SumOf(ctx, points, of, wires); return err })
+	p := &prover{system: s, key: pk, wires: wires}
+	for _, stage := range stages {
+		if err := stage.run(p, ctx); err != nil {
+			return nil, err
+		}
 	}
-	sum(&proof.CommitmentPok, pk.basisSigma, s.Committed)
-	parallel.Go(ctx, tasks, func() (err error) {
-		if proof.Commitments[0], err = msm.G1.SumOf(ctx, pk.basis, s.Committed, wires); err != nil {
-			return err
-		}
-		s.Answer(wires, felts.Challenge(&proof.Commitments[0], wires[1:1+s.Public]))
-		a, b, err := evaluate(ctx, s, wires)
-		if err != nil {
-			return err
-		}
+	proof := p.proof // which frees the rest
+	return &proof, nil
+}
 
-		sum(&proof.Ar, pk.a, pk.inA)
-		sum(&proof.Krs, pk.k, pk.inK)
-		parallel.Go(ctx, tasks, func() (err error) { proof.Bs, err = msm.G2.SumOf(ctx, pk.b, pk.inB, wires); return err })
-		scalars, err := quotient(ctx, pk.domain, a, b)
-		if err != nil {
-			return err
-		}
-		z, err = msm.G1.Sum(ctx, pk.z, scalars)
+// A prover is one proof under way.
+type prover struct {
+	system *r1cs.System
+	key    *ProvingKey
+	wires  []fr.Element
+	values msm.Values   // the wires so far
+	sides  []fr.Element // as [evaluate] and then [quotient] leave them
+	proof  groth16.Proof
+}
+
+// The stages each use all cores. They go one at a time, so that each frees its memory for the next.
+var stages = []struct {
+	name string
+	run  func(*prover, context.Context) error
+}{
+	{"commit", (*prover).commit},
+	{"answer", (*prover).answer},
+	{"wires", (*prover).sumWires},
+	{"evaluate", (*prover).evaluate},
+	{"fft", (*prover).quotient},
+	{"quotient", (*prover).sumQuotient},
+}
+
+func (p *prover) commit(ctx context.Context) error {
+	p.values.Append(p.wires[:p.system.Challenge])
+	p.proof.Commitments = make([]bn254.G1Affine, 1)
+	var sums errgroup.Group
+	p.sum(ctx, &sums, &p.proof.Commitments[0], p.key.basis, p.system.Committed)
+	p.sum(ctx, &sums, &p.proof.CommitmentPok, p.key.basisSigma, p.system.Committed)
+	return sums.Wait()
+}
+
+func (p *prover) sum(ctx context.Context, sums *errgroup.Group, into *bn254.G1Affine, points []bn254.G1Affine, of []uint32) {
+	parallel.Go(ctx, sums, func() (err error) { *into, err = msm.G1.SumOf(ctx, points, of, &p.values); return err })
+}
+
+func (p *prover) answer(ctx context.Context) error {
+	return p.system.AnswerContext(ctx, p.wires, felts.Challenge(&p.proof.Commitments[0], p.wires[1:1+p.system.Public]))
+}
+
+func (p *prover) sumWires(ctx context.Context) error {
+	p.values.Append(p.wires[p.system.Challenge:])
+	pk, proof := p.key, &p.proof
+	var sums errgroup.Group
+	p.sum(ctx, &sums, &proof.Ar, pk.a, pk.inA)
+	p.sum(ctx, &sums, &proof.Krs, pk.k, pk.inK)
+	parallel.Go(ctx, &sums, func() (err error) { proof.Bs, err = msm.G2.SumOf(ctx, pk.b, pk.inB, &p.values); return err })
+	if err := sums.Wait(); err != nil {
 		return err
-	})
-	if err := tasks.Wait(); err != nil {
-		return nil, err
 	}
 	proof.Ar.Add(&proof.Ar, &pk.alpha)
 	proof.Bs.Add(&proof.Bs, &pk.beta)
-	proof.Krs.Add(&proof.Krs, &z)
-	return proof, nil
+	p.values = msm.Values{}
+	return nil
+}
+
+func (p *prover) evaluate(ctx context.Context) (err error) {
+	p.sides, err = evaluate(ctx, p.system, int(p.key.domain.Cardinality), p.wires)
+	p.wires = nil
+	return err
+}
+
+func (p *prover) quotient(ctx context.Context) error { return quotient(ctx, p.key.domain, p.sides) }
+
+func (p *prover) sumQuotient(ctx context.Context) error {
+	z, err := msm.G1.Sum(ctx, p.key.z, p.sides[:len(p.key.z)])
+	p.proof.Krs.Add(&p.proof.Krs, &z)
+	return err
 }

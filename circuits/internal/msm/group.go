@@ -9,9 +9,7 @@
 package msm
 
 import (
-	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bn254"
-	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 )
 
 // A Group is G1 or G2, with affine points P. The zero P is the point at infinity.
@@ -22,7 +20,6 @@ type Group[P comparable] struct {
 	timesLambda func(product, a *P)
 	add         func(sum, a, b *P) *P
 	negate      func(opposite, a *P) *P
-	multiExp    func(sum *P, points []P, scalars []fr.Element, config ecc.MultiExpConfig) (*P, error)
 }
 
 var _, _, generator1, generator2 = bn254.Generators()
@@ -31,10 +28,10 @@ var _, _, generator1, generator2 = bn254.Generators()
 var (
 	G1 = &Group[bn254.G1Affine]{
 		generator: generator1, addAll: addAllG1, doubleAll: doubleAllG1, timesLambda: timesLambdaG1,
-		add: (*bn254.G1Affine).Add, negate: (*bn254.G1Affine).Neg, multiExp: (*bn254.G1Affine).MultiExp,
+		add: (*bn254.G1Affine).Add, negate: (*bn254.G1Affine).Neg,
 	}
 	G2 = &Group[bn254.G2Affine]{
 		generator: generator2, addAll: addAllG2, doubleAll: doubleAllG2, timesLambda: timesLambdaG2,
-		add: (*bn254.G2Affine).Add, negate: (*bn254.G2Affine).Neg, multiExp: (*bn254.G2Affine).MultiExp,
+		add: (*bn254.G2Affine).Add, negate: (*bn254.G2Affine).Neg,
 	}
 )

@@ -62,20 +62,17 @@ type Entry struct{ Sum, Point, Coeff uint32 }
 func (g *Group[P]) Combine(ctx context.Context, sums, points []P, entries []Entry, coeffs []fr.Element) error {
 	var lock sync.Mutex // a sum's entries may lie in several blocks
 	return parallel.Blocks(ctx, len(entries), 32*lanes, func(from, to int) {
-		m, products, members := g.multiplier(), make([]P, to-from), make([]member, to-from)
+		m, products, keys := g.multiplier(), make([]P, to-from), make([]int32, to-from)
 		var targets []uint32
 		for i, e := range entries[from:to] {
 			if i == 0 || e.Sum != targets[len(targets)-1] {
 				targets = append(targets, e.Sum)
 			}
-			products[i], members[i] = points[e.Point], member{int32(len(targets) - 1), int32(i)}
+			products[i], keys[i] = points[e.Point], int32(len(targets))
 			m.multiply(&products[i], &coeffs[e.Coeff])
 		}
 		m.finish()
-		merged, err := g.merge(ctx, products, members, len(targets))
-		if err != nil { // the context's, which Blocks returns
-			return
-		}
+		merged := g.collect(parallel.WithLimit(ctx, 1), products, keys, len(targets))[1:]
 		lock.Lock()
 		defer lock.Unlock()
 		for i, target := range targets {

@@ -113,7 +113,9 @@ func testMultiples[P comparable](t *testing.T, g *Group[P], multiples func([]fr.
 	}
 }
 
-func TestSumsAreTheLibrarys(t *testing.T) { inBoth(t, testSums, testSums) }
+func TestSumsAreTheLibrarys(t *testing.T) {
+	eitherWay(t, func(t *testing.T) { inBoth(t, testSums, testSums) })
+}
 
 func testSums[P comparable](t *testing.T, g *Group[P], multiples func([]fr.Element) []P) {
 	random := rand.New(rand.NewPCG(3, 4))
@@ -140,15 +142,34 @@ func testSums[P comparable](t *testing.T, g *Group[P], multiples func([]fr.Eleme
 					points[i], scalars[i], picks[i] = pools[kind][random.IntN(len(pools[kind]))], draws[name](), uint32(2*(n-i)-1)
 					values[picks[i]] = scalars[i]
 				}
-				var want P
-				_, err := g.multiExp(&want, points, scalars, ecc.MultiExpConfig{})
+				want := librarySum(t, points, scalars)
+				got, err := g.SumOf(t.Context(), points, picks, valuesOf(values[:n], values[n:]))
 				require.NoError(t, err)
-				got, err := g.SumOf(t.Context(), points, picks, values)
+				require.Equal(t, want, got, "%d points (%s), %s scalars", n, kind, name)
+				got, err = g.Sum(t.Context(), points, scalars)
 				require.NoError(t, err)
 				require.Equal(t, want, got, "%d points (%s), %s scalars", n, kind, name)
 			}
 		}
 	}
+}
+
+func valuesOf(parts ...[]fr.Element) *Values {
+	var values Values
+	for _, part := range parts {
+		values.Append(part)
+	}
+	return &values
+}
+
+func librarySum[P any](t testing.TB, points []P, scalars []fr.Element) (sum P) {
+	if len(points) > 0 {
+		_, err := any(&sum).(interface {
+			MultiExp([]P, []fr.Element, ecc.MultiExpConfig) (*P, error)
+		}).MultiExp(points, scalars, ecc.MultiExpConfig{})
+		require.NoError(t, err)
+	}
+	return sum
 }
 
 func TestCancelling(t *testing.T) {
@@ -166,7 +187,7 @@ func TestCancelling(t *testing.T) {
 	require.ErrorIs(t, err, context.Canceled)
 	_, err = G1.Sum(ctx, points, scalars)
 	require.ErrorIs(t, err, context.Canceled)
-	_, err = G1.SumOf(ctx, points, make([]uint32, len(points)), scalars)
+	_, err = G1.SumOf(ctx, points, make([]uint32, len(points)), valuesOf(scalars))
 	require.ErrorIs(t, err, context.Canceled)
 }
 

@@ -1,6 +1,13 @@
 package r1cs
 
-import "github.com/consensys/gnark-crypto/ecc/bn254/fr"
+import (
+	"context"
+	"slices"
+
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
+)
 
 // solution says how to find the wires that the builder made for itself.
 type solution struct {
@@ -35,18 +42,45 @@ func (s *System) Solve(wires []fr.Element) {
 
 // Answer fills the challenge and the wires after it.
 func (s *System) Answer(wires []fr.Element, challenge fr.Element) {
+	_ = s.AnswerContext(context.Background(), wires, challenge) // only a context can fail it
+}
+
+// AnswerContext is Answer on the cores that ctx allows, until ctx is done.
+func (s *System) AnswerContext(ctx context.Context, wires []fr.Element, challenge fr.Element) error {
 	wires[s.Challenge] = challenge
 	s.multiply(s.solution.products[s.solution.early:], wires)
+	return parallel.Blocks(ctx, len(s.solution.quotients), divisions, func(from, to int) {
+		s.divide(s.solution.quotients[from:to], wires)
+	})
+}
 
-	denominators := make([]fr.Element, len(s.solution.quotients))
-	for i, at := range s.solution.quotients {
-		_, b, _ := s.Constraint(int(at))
-		denominators[i] = s.Sum(b, wires)
+// divisions is how many quotients share an inversion. No quotient depends on another.
+const divisions = 1024
+
+// divide makes a quotient zero if its denominator is.
+func (s *System) divide(constraints []uint32, wires []fr.Element) {
+	var denominators [divisions]fr.Element
+	product := fr.One() // of the denominators so far; each numerator is multiplied by those before its own
+	for i, at := range constraints {
+		a, b, c := s.Constraint(int(at))
+		quotient := &wires[a[0].Wire]
+		if *quotient = s.Sum(c, wires); quotient.IsZero() {
+			continue
+		}
+		if denominators[i] = s.Sum(b, wires); denominators[i].IsZero() {
+			quotient.SetZero()
+			continue
+		}
+		quotient.Mul(quotient, &product)
+		product.Mul(&product, &denominators[i])
 	}
-	for i, inverse := range fr.BatchInvert(denominators) {
-		a, _, c := s.Constraint(int(s.solution.quotients[i]))
-		numerator := s.Sum(c, wires)
-		wires[a[0].Wire].Mul(&numerator, &inverse)
+	product.Inverse(&product)
+	for i, at := range slices.Backward(constraints) {
+		if !denominators[i].IsZero() {
+			a, _, _ := s.Constraint(int(at))
+			wires[a[0].Wire].Mul(&wires[a[0].Wire], &product)
+			product.Mul(&product, &denominators[i])
+		}
 	}
 }
 

@@ -50,13 +50,16 @@ func (s *System) Constraint(i int) (a, b, c []Term) {
 func (s *System) Sum(side []Term, wires []fr.Element) (sum fr.Element) {
 	var product fr.Element
 	for _, t := range side {
-		switch t.Coeff {
-		case CoeffOne:
-			sum.Add(&sum, &wires[t.Wire])
-		case CoeffMinusOne:
-			sum.Sub(&sum, &wires[t.Wire])
+		switch wire := &wires[t.Wire]; {
+		case t.Coeff == CoeffOne:
+			sum.Add(&sum, wire)
+		case wire.IsZero():
+		case t.Coeff == CoeffMinusOne:
+			sum.Sub(&sum, wire)
+		case wire.IsOne():
+			sum.Add(&sum, &s.Coeffs[t.Coeff])
 		default:
-			sum.Add(&sum, product.Mul(&s.Coeffs[t.Coeff], &wires[t.Wire]))
+			sum.Add(&sum, product.Mul(&s.Coeffs[t.Coeff], wire))
 		}
 	}
 	return sum
