@@ -91,6 +91,6 @@ func (c *Circuit) charge(costs map[string]int, p piece) {
 		addCopies(table.Row.Costs, p.rows[i], c.chunk.Budget(i), "idle rows")
 	}
 	add("state in and out", program.Setup.Cost()+program.Open.Cost()+program.Close.Cost())
-	add("range table", 1<<program.Limb)
+	add("range table", 1<<program.Limb+program.SetsCost())
 	add("hashing", rest)
 }

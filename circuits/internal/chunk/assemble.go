@@ -1,8 +1,6 @@
 package chunk
 
 import (
-	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
-
 	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 	"github.com/tickproof/tickproof/internal/digest"
@@ -49,6 +47,7 @@ func (e *Evaluator) assembler(public int) *assembler {
 		a.fields[i] = r1cs.Const(element(field.Min))
 	}
 	a.setFields(world.RoleConstant, a.copyOf(e.setup, nil, &a.setupAt))
+	a.offerSets()
 
 	outputs := a.copyOf(e.open, nil, &a.openAt)
 	a.carried, a.places = outputs[:len(e.Program.Carried)], outputs[len(e.Program.Carried):]
@@ -107,64 +106,6 @@ func (a *assembler) finish(budgets []int) *Circuit {
 	}
 	a.System = a.Finish()
 	return a.Circuit
-}
-
-// copyOf adds a template's constraints and returns its outputs. Its first inputs
-// are the bound expressions, and the rest of its wires are new ones, from *at on.
-func (a *assembler) copyOf(t *template, bound []r1cs.Expr, at *uint32) (outputs []r1cs.Expr) {
-	*at = a.Wires(t.Wires - 1 - len(bound))
-	own := func(wire int) uint32 { return *at + uint32(wire-1-len(bound)) }
-	expr := func(e r1cs.Expr, s sum) r1cs.Expr {
-		for _, t := range s {
-			switch {
-			case t.wire == 0:
-				e = append(e, r1cs.Scaled{By: t.by})
-			case t.wire < 0:
-				e = append(e, r1cs.Scaled{Wire: a.setupAt + uint32(-t.wire-1), By: t.by})
-			case t.wire > len(bound):
-				e = append(e, r1cs.Scaled{Wire: own(t.wire), By: t.by})
-			default:
-				for _, inner := range bound[t.wire-1] {
-					e = append(e, r1cs.Scaled{Wire: inner.Wire, By: *inner.By.Mul(&inner.By, &t.by)})
-				}
-			}
-		}
-		return e
-	}
-
-	var left, right, out r1cs.Expr
-	for i, step := range t.Steps {
-		if step.Op == program.Product {
-			left, right, out = expr(left[:0], t.args[i][0]), expr(right[:0], t.args[i][1]), expr(out[:0], t.args[i][2])
-			for j := range out {
-				out[j].By.Neg(&out[j].By)
-			}
-			out = append(out, r1cs.Scaled{Wire: own(step.Out), By: fr.One()})
-			a.Constrain(left, right, out)
-		}
-	}
-	for _, sides := range t.constraints {
-		left, right, out = expr(left[:0], sides[0]), expr(right[:0], sides[1]), expr(out[:0], sides[2])
-		a.Constrain(left, right, out)
-	}
-	for _, s := range t.ranges {
-		left = expr(left[:0], s)
-		a.InTable(left)
-	}
-	for i, l := range t.Lookups {
-		exprs := make([]r1cs.Expr, len(t.lookups[i]))
-		for j, s := range t.lookups[i] {
-			exprs[j] = expr(nil, s)
-		}
-		if l.Pool {
-			l.Table += len(a.rows)
-		}
-		a.Lookup(l.Table, exprs[0], exprs[1:]...)
-	}
-	for _, s := range t.outputs {
-		outputs = append(outputs, expr(nil, s).Plus(nil))
-	}
-	return outputs
 }
 
 // pack is digest.Layout.Pack on expressions. Constraints must keep every value in its field's range.

@@ -68,7 +68,7 @@ func (e *Evaluator) topUp(budgets []int, ticks, spare int) []int {
 func (e *Evaluator) Estimate(ticks int) int {
 	hashing := len(e.inputs.Tick)*r1cs.CompressCost/e.inputs.TicksPerWord + 4 + len(e.Program.Carried)/maxTerms
 	compressions := len(digest.Constants(e.Game))/2 + 2*len(digest.Variables(e.Game)) + len(digest.Posted(e.Game)) + 16
-	ends := 1<<e.Program.Limb + e.setup.Cost() + e.open.Cost() + e.close.Cost() + compressions*r1cs.CompressCost
+	ends := 1<<e.Program.Limb + e.setup.Cost() + e.open.Cost() + e.close.Cost() + e.Program.SetsCost() + compressions*r1cs.CompressCost
 	return ends + ticks*(e.tickCost+hashing) + e.rowCost(e.budgets(ticks))
 }
 

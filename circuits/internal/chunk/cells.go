@@ -68,7 +68,7 @@ func (r *run) query(table int, args, out []fr.Element) {
 	r.tell(table, i)
 	copy(out, r.used[table][i][2:6])
 	if first := set.cells[i].first; first < int64(len(set.boxes)) {
-		out[4], out[5] = flag(true), element(first)
+		copy(out[4:], []fr.Element{flag(true), element(first)})
 	}
 }
 

@@ -20,7 +20,8 @@ type Evaluator struct {
 	rows                     []*template
 	tickCost                 int
 	rowCosts                 []int
-	boxes                    [][]sum // by table, four to a box
+	boxes                    [][]sum   // by table, four to a box
+	sets                     [][][]sum // by set and row
 	inputs                   digest.Inputs
 }
 
@@ -37,6 +38,13 @@ func NewEvaluator(p *program.Program, game *world.Description) *Evaluator {
 				e.boxes[i] = append(e.boxes[i], newSums(box[:])...)
 			}
 		}
+	}
+	for _, set := range p.Sets {
+		rows := make([][]sum, len(set))
+		for i, row := range set {
+			rows[i] = newSums(row)
+		}
+		e.sets = append(e.sets, rows)
 	}
 	return e
 }

@@ -22,7 +22,17 @@ func (r *run) propose(step *program.Step, args, out []fr.Element) {
 			out[0].Mul(&args[0], r.inverse(args[1]))
 		}
 	case program.IsZero:
-		out[0] = flag(args[0].IsZero())
+		if out[0] = args[2]; args[0].IsZero() {
+			out[0] = args[1]
+		}
+	case program.Least:
+		out[0] = least(args[0], args[1])
+	case program.Rung:
+		out[0] = least(element(small(args[0])>>step.Bits<<step.Bits), args[1])
+	case program.Entry:
+		if rows, n := r.sets[step.Table], small(args[0]); n >= 0 && n < int64(len(rows)) {
+			appendValues(out[:0], rows[n][1:], r.constants, r.constants)
+		}
 	case program.Sign:
 		out[0] = flag(!negative(args[0]))
 	case program.Limbs:
@@ -43,8 +53,8 @@ func (r *run) propose(step *program.Step, args, out []fr.Element) {
 			out[0].SetBigInt(x.Sqrt(x))
 		}
 	case program.Side:
-		if i := slices.IndexFunc(args[1:4], func(gap fr.Element) bool { return !negative(gap) }); i >= 0 {
-			out[i] = args[0]
+		if i := slices.IndexFunc(args[1:], func(gap fr.Element) bool { return !negative(gap) }); i >= 0 && !args[0].IsZero() {
+			out[0] = args[1+i]
 		}
 	case program.Check:
 		r.check(step.Label, args[0], args[1], args[2])
@@ -100,6 +110,13 @@ func (r *run) inverse(x fr.Element) *fr.Element {
 
 // negative reads the upper half of the field as negative numbers.
 func negative(x fr.Element) bool { return x.LexicographicallyLargest() }
+
+func least(a, b fr.Element) fr.Element {
+	if negative(*new(fr.Element).Sub(&a, &b)) {
+		return a
+	}
+	return b
+}
 
 func signed(x fr.Element) *big.Int {
 	if negative(x) {

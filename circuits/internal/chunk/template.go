@@ -13,6 +13,7 @@ type template struct {
 	constraints [][3]sum
 	ranges      []sum
 	lookups     [][]sum // the count, then the words
+	members     [][]sum
 	outputs     []sum
 }
 
@@ -34,6 +35,9 @@ func newTemplate(source *program.Template) *template {
 	}
 	for _, l := range source.Lookups {
 		t.lookups = append(t.lookups, newSums(append([]program.Sum{l.Count}, l.Words...)))
+	}
+	for _, m := range source.Members {
+		t.members = append(t.members, newSums(m.Words))
 	}
 	return t
 }

@@ -24,7 +24,7 @@ const (
 )
 
 // limbs are the sizes of range table that a game may get. A larger one makes each check cheaper.
-var limbs = []int{8, 11, 14}
+var limbs = []int{8, 11, 13, 14}
 
 // Describe runs the safety check, and returns what the compiler needs of a game.
 func Describe[S, U, I any](game *world.Game[S, U, I]) (g front.Game, err error) {

@@ -26,6 +26,7 @@ type varying struct {
 	cell  *cell
 	later ir.Range
 	param *ir.Param
+	first *ir.Value // as the turn begins
 }
 
 // An outcome is something that a row leaves: a cell's new value, an exit, or a result.
@@ -54,9 +55,8 @@ func (c *compiler) outline(name string, at ast.Node, turns int, body func(again 
 		c.undoing(func() {
 			r.born = c.journal.born
 			for _, v := range r.varying {
-				var value *ir.Value
-				v.param, value = c.graph.Vary(v.cell.value, v.later)
-				c.write(v.cell, value)
+				v.param, v.first = c.graph.Vary(v.cell.value, v.later)
+				c.write(v.cell, v.first)
 			}
 			r.finish(body(r.again))
 		})
@@ -135,9 +135,20 @@ func (r *row) finish(f flow) {
 			note(o.what, r.old(o))
 		}
 		if !o.values.IsPoint() {
-			r.table.Row.Outputs = append(r.table.Row.Outputs, left[o.what])
+			r.table.Row.Outputs, r.table.Olds = append(r.table.Row.Outputs, left[o.what]), append(r.table.Olds, r.entry(o))
 		}
 	}
+}
+
+// entry returns what an outcome was when the row's turn began.
+func (r *row) entry(o *outcome) *ir.Value {
+	if i := slices.IndexFunc(r.varying, func(v *varying) bool { return v.cell == o.cell }); i >= 0 {
+		return r.varying[i].first
+	}
+	if before, changed := r.journal.before[o.cell]; changed {
+		return r.graph.Local(before.value)
+	}
+	return r.old(o)
 }
 
 func (r *row) old(o *outcome) *ir.Value {

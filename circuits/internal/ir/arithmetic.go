@@ -12,9 +12,9 @@ func (g *Graph) Mul(a, b *Value) *Value {
 		return Scale(b, a.Const)
 	case b.IsConst():
 		return Scale(a, b.Const)
-	case a.isBoolean() && Same(a, b):
+	case a.IsBoolean() && Same(a, b):
 		return a
-	case a.isBoolean() && Same(Not(a), b):
+	case a.IsBoolean() && Same(Not(a), b):
 		return Int(0)
 	}
 	if older(b, a) {

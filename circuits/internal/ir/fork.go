@@ -106,7 +106,7 @@ func (g *Graph) choose(c, a, b *Value) *Value {
 	switch gap := Sub(a, b); {
 	case gap.IsConst():
 		v = AddScaled(b, gap.Const, c)
-	case !a.isBoolean() || !b.isBoolean() || !a.IsConst() && !b.IsConst():
+	case !a.IsBoolean() || !b.IsBoolean() || !a.IsConst() && !b.IsConst():
 		v = g.compute(OpSelect, always, always, c, a, b)
 	case b.Is(0):
 		v = g.And(c, a)

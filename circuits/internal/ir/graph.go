@@ -7,6 +7,7 @@ type Op int
 const (
 	OpInput    Op = iota
 	OpPart        // one result of the atom Of
+	OpColumn      // the one of Args, which are global, that the OpOneHot Of picks
 	OpProduct     // a·b
 	OpSelect      // a if c, else b; Args are c, a, b
 	OpIsZero      // x == 0
@@ -30,9 +31,10 @@ type Atom struct {
 	Range Range
 	Scope *Scope
 
-	Of    *Atom
-	Index int // among Of's Parts, or among the scope's inputs
-	Parts []*Atom
+	Of      *Atom
+	Index   int // among Of's Parts, or among the scope's inputs
+	Parts   []*Atom
+	Columns []*Atom // of an OpOneHot
 
 	Site  *Site
 	Pool  *Pool

@@ -1,9 +1,38 @@
 package ir
 
-import "math/big"
-
 // And returns whether two booleans both hold.
-func (g *Graph) And(a, b *Value) *Value { return g.Mul(a, b) }
+func (g *Graph) And(a, b *Value) *Value {
+	switch {
+	case implies(a, b, maxImplied):
+		return a
+	case implies(b, a, maxImplied):
+		return b
+	}
+	return g.Mul(a, b)
+}
+
+// maxImplied is how deep And looks for one operand within the other.
+const maxImplied = 3
+
+// implies reports whether the boolean b is sure to hold, on every path, wherever a does.
+func implies(a, b *Value, depth int) bool {
+	atom, negated := a.Flag()
+	switch {
+	case Same(a, b):
+		return true
+	case atom == nil || negated || depth == 0:
+		return false
+	case atom.IsAnd():
+		return implies(atom.Args[0], b, depth-1) || implies(atom.Args[1], b, depth-1)
+	}
+	found := atom.Op == OpPart && atom.Of.Op == OpQuery && atom.Index == 0
+	return found && implies(atom.Of.Args[0], b, depth-1)
+}
+
+// IsAnd reports whether the atom is the product of two booleans.
+func (a *Atom) IsAnd() bool {
+	return a.Op == OpProduct && a.Args[0].IsBoolean() && a.Args[1].IsBoolean()
+}
 
 // Or returns whether either of two booleans holds.
 func (g *Graph) Or(a, b *Value) *Value { return Not(g.And(Not(a), Not(b))) }
@@ -60,58 +89,3 @@ func (g *Graph) Min(a, b *Value) *Value {
 
 // Max returns the greater of two values.
 func (g *Graph) Max(a, b *Value) *Value { return Neg(g.Min(Neg(a), Neg(b))) }
-
-// OneHot returns, for each value of r, whether x has it. r must hold x on this path.
-// It costs a constraint for each.
-func (g *Graph) OneHot(x *Value, r Range) []*Value {
-	if x = g.Refine(x); !x.Always.Within(r) {
-		x = g.Confine(x)
-	}
-	hot := make([]*Value, r.Span().Int64()+1)
-	for i := range hot {
-		hot[i] = Int(0)
-	}
-	offset := func(r2 Range) int64 { return sub(r2.Lo, r.Lo).Int64() }
-	if x.Always.IsPoint() {
-		hot[offset(x.Always)] = Int(1)
-		return hot
-	}
-	atom, fresh := g.pure(OpOneHot, x)
-	if fresh {
-		atom.Range = x.Always
-		for range x.Always.Span().Int64() {
-			g.part(atom, boolean)
-		}
-	}
-	flags := []*Value{Int(1)}
-	for _, part := range atom.Parts {
-		flags[0] = Sub(flags[0], part.value())
-		flags = append(flags, part.value())
-	}
-	flags[0] = Assume(flags[0], boolean)
-	for i, flag := range flags {
-		if n := add(atom.Range.Lo, big.NewInt(int64(i))); x.Here.Has(n) {
-			hot[offset(point(n))] = flag
-		}
-	}
-	return hot
-}
-
-// Pick returns the value whose flag holds. On every path one flag holds at most,
-// and on this path exactly one.
-func (g *Graph) Pick(flags, values []*Value) *Value {
-	picked, always, here := values[0].anywhere(), values[0].Always, values[0].Here
-	for i, v := range values {
-		always, here = always.Hull(v.Always), here.Hull(v.Here)
-		if gap := Sub(v, values[0]); gap.IsConst() {
-			picked = AddScaled(picked, gap.Const, flags[i].anywhere())
-		}
-	}
-	picked = Assume(picked, always)
-	for i, v := range values {
-		if !Sub(v, values[0]).IsConst() {
-			picked = g.choose(flags[i], v, picked)
-		}
-	}
-	return picked.within(always, here)
-}

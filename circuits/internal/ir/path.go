@@ -30,7 +30,7 @@ func factsOf(c *Value, facts []fact) []fact {
 	}
 	x := atom.Args[0]
 	switch {
-	case atom.Op == OpProduct && !negated && x.isBoolean() && atom.Args[1].isBoolean():
+	case atom.IsAnd() && !negated:
 		return factsOf(atom.Args[1], factsOf(x, facts))
 	case atom.Op == OpSign && !negated:
 		return append(facts, fact{sum: x.Sum, in: x.Always.from(zero)})

@@ -5,8 +5,9 @@ package ir
 type Table struct {
 	Row    *Scope // its first input says whether the row is in use; Params are the others
 	Params []*Param
-	// Results are the ranges of the Row's Outputs.
+	// Results are the ranges of the Row's Outputs, and Olds are a call's Olds as the row sees them.
 	Results []Range
+	Olds    []*Value
 	// Turns is how many rows one call can take. It is above 1 if the row calls itself.
 	Turns int
 
@@ -99,7 +100,7 @@ func (g *Graph) param(t *Table, entry *Value, r Range) *Param {
 	return p
 }
 
-// Call calls a table on the current path, and returns its results. Each costs its limbs.
+// Call calls a table on the current path, and returns its results. Each costs a constraint.
 func (g *Graph) Call(t *Table, olds []*Value) []*Value {
 	site := &Site{Table: t, Olds: olds}
 	site.Atom = g.add(g.scope, &Atom{Op: OpCall, Args: []*Value{g.gate()}, Site: site})

@@ -109,7 +109,8 @@ func (v *Value) within(always, here Range) *Value {
 // anywhere returns v without what is known only on its path.
 func (v *Value) anywhere() *Value { return &Value{Sum: v.Sum, Always: v.Always, Here: v.Always} }
 
-func (v *Value) isBoolean() bool { return v.Always.Within(boolean) }
+// IsBoolean reports whether v is 0 or 1 on every path.
+func (v *Value) IsBoolean() bool { return v.Always.Within(boolean) }
 
 func (s Sum) plus(k *big.Int, o Sum) Sum {
 	if k.Sign() == 0 {

@@ -17,7 +17,7 @@ const self = -1
 type signature struct {
 	params      []*ir.Param
 	results     []int
-	in, out     []digit
+	in          []digit
 	callsItself bool
 }
 
@@ -29,27 +29,28 @@ func (l *lowering) signature(t *ir.Table) (s signature) {
 		}
 	}
 	for i, part := range t.Call.Atom.Parts {
-		if !l.live.results[part] {
-			continue
+		if l.live.results[part] {
+			s.results = append(s.results, i)
 		}
-		r := part.Range
-		if s.callsItself {
-			r = r.Hull(t.Again.Atom.Parts[i].Range)
-		}
-		s.results, s.out = append(s.results, i), append(s.out, l.digitFor(r))
 	}
 	return s
 }
 
-// key keeps arguments and results in separate words. The arguments' are then equal whatever
-// the results are, which makes the row's inputs the caller's, and so its results fit their digits.
+// key packs the arguments, and then gives a word to what each result gains over its old value.
+// So a result needs no range check, and a skipped call has only to show that those words are zero.
 //
 // depth has a word to itself, and grows by one with each call of a row by itself.
 // Rows could only call each other in a cycle as long as the field.
-func (s signature) key(args, results []expr, depth expr) []expr {
-	words := slices.Concat(pack(s.in, args), pack(s.out, results))
+func (s signature) key(args []expr, depth expr, results, olds []expr) []expr {
+	words := pack(s.in, args)
+	if words == nil {
+		words = []expr{nil}
+	}
 	if s.callsItself {
 		words = append(words, depth)
+	}
+	for i, result := range results {
+		words = append(words, result.minus(olds[i]))
 	}
 	return words
 }
@@ -80,21 +81,15 @@ func (e *emitter) call(site *ir.Site) {
 		inputs = append(inputs, depth)
 	}
 	results := e.hint(program.Step{Op: program.Call, N: len(olds), Table: table}, slices.Concat(inputs, args, olds)...)
-	for i, d := range s.out {
-		part := site.Atom.Parts[s.results[i]]
-		e.fit(d.of(results[i]), d.bits)
-		e.exprs[part], e.boolean[part] = results[i], d.bits == 1 && d.offset.Sign() == 0
+	for i, result := range results {
+		e.exprs[site.Atom.Parts[s.results[i]]] = result
 	}
-	before := pack(s.out, olds)
-	for i, word := range pack(s.out, results) {
-		e.constrain(not(gate), word.minus(before[i]), nil)
-	}
-	e.lookup(program.Lookup{Table: table}, gate, s.key(args, results, depth))
+	e.lookup(program.Lookup{Table: table, Gated: len(results)}, gate, s.key(args, depth, results, olds))
 }
 
 // table lowers a table's row, and returns its place in the program.
 func (l *lowering) table(t *ir.Table) int {
-	e, s := l.newEmitter(t.Row.Name), l.signature(t)
+	e, s := l.newEmitter(t.Row.Name, t.Row), l.signature(t)
 	e.system = t.Row.Inputs[0].System
 	used := e.input()
 	e.exprs[t.Row.Inputs[0]], e.boolean[t.Row.Inputs[0]] = used, true
@@ -102,7 +97,7 @@ func (l *lowering) table(t *ir.Table) int {
 	if s.callsItself {
 		e.depth, idle = e.input(), append(idle, new(big.Int))
 	}
-	var args, results []expr
+	var args, results, olds []expr
 	for _, p := range s.params {
 		e.exprs[p.Atom] = e.input()
 		args, idle = append(args, e.exprs[p.Atom]), append(idle, p.Atom.Range.Lo)
@@ -112,12 +107,11 @@ func (l *lowering) table(t *ir.Table) int {
 		e.fit(d.of(args[i]), d.bits)
 		e.boolean[s.params[i].Atom] = d.bits == 1 && d.offset.Sign() == 0
 	}
-	e.atoms(t.Row)
+	e.effects()
 	for _, i := range s.results {
-		results = append(results, e.expr(t.Row.Outputs[i]))
+		results, olds = append(results, e.expr(t.Row.Outputs[i])), append(olds, e.expr(t.Olds[i]))
 	}
-	e.system = t.Row.Inputs[0].System
-	e.lookup(program.Lookup{Table: self}, used.times(-1), s.key(args, results, e.depth))
+	e.lookup(program.Lookup{Table: self}, used.times(-1), s.key(args, e.depth, results, olds))
 	e.template.Outputs = sums(results)
 
 	l.tables[t] = l.share(&program.Table{Row: e.template, Idle: idle})
@@ -127,7 +121,7 @@ func (l *lowering) table(t *ir.Table) int {
 // share adds a table, unless one has the very same constraints. Then either row serves either caller.
 func (l *lowering) share(t *program.Table) int {
 	row := t.Row
-	key, _ := json.Marshal([]any{row.Inputs, row.Steps, row.Constraints, row.Ranges, row.Lookups, row.Outputs}) // plain data
+	key, _ := json.Marshal([]any{row.Inputs, row.Steps, row.Constraints, row.Ranges, row.Lookups, row.Members, row.Outputs}) // plain data
 	if i, ok := l.shared[string(key)]; ok {
 		if twin := l.program.Tables[i].Row; !maps.Equal(twin.Costs, row.Costs) {
 			twin.Costs = map[string]int{twin.Name: twin.Cost()}

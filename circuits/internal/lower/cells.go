@@ -32,14 +32,19 @@ func inward(i int, inner, outer expr) expr { return inner.minus(outer).times(1 -
 
 func (e *emitter) query(a *ir.Atom, args []expr) {
 	table, gate, from := e.cells(a.Cells), e.gate(a.Args[0]), args[3]
-	hints := e.hint(program.Step{Op: program.Query, N: 6, Table: table}, args...)
+	step := program.Step{Op: program.Query, N: 5, Table: table}
+	if e.live.indexed[a.Cells] {
+		step.N++
+	}
+	hints := append(e.hint(step, args...), nil)
 	sides, found, index := hints[:4:4], hints[4], hints[5]
 	for i, side := range sides {
 		e.fit(inward(i, args[1+i/2], side), e.cellBits(a.Cells))
 	}
-	e.requireBoolean(found)
-	e.inTable(index)
-	e.constrain(not(gate), found.plus(index), nil)
+	e.constrain(found, gate.minus(found), nil)
+	if index != nil {
+		e.exactly(index, a.Parts[1].Range)
+	}
 	e.lookup(program.Lookup{Table: table}, gate, e.cellKey(a.Cells, append(sides, from, index, found)))
 	e.exprs[a.Parts[0]], e.boolean[a.Parts[0]], e.exprs[a.Parts[1]] = found, true, index
 }
@@ -50,7 +55,7 @@ func (l *lowering) cells(c *ir.Cells) int {
 	if i, ok := l.cellTables[c]; ok {
 		return i
 	}
-	e, bits, n := l.newEmitter(c.Name), l.cellBits(c), len(c.Boxes)
+	e, bits, n := l.newEmitter(c.Name, nil), l.cellBits(c), len(c.Boxes)
 	e.system = c.System
 	uses := e.input()
 	sides := []expr{e.input(), e.input(), e.input(), e.input()}
@@ -62,26 +67,25 @@ func (l *lowering) cells(c *ir.Cells) int {
 	none := isFirst[n]
 
 	geometry := &program.Cells{Lo: c.Domain.Lo.Int64(), Hi: c.Domain.Hi.Int64()}
-	holder := make([]expr, 4)
-	for i := range holder {
-		holder[i] = expr{}.plusScaled([]*big.Int{c.Domain.Lo, c.Domain.Hi}[i%2], none)
-	}
-	missed := expr{}
+	holders, missed := ladder(int64(n), 1), expr{}
 	for k := range c.Boxes {
 		box := e.all(c.Boxes[k][:])
-		geometry.Boxes = append(geometry.Boxes, [4]program.Sum(sums(box)))
+		geometry.Boxes, holders[k] = append(geometry.Boxes, [4]program.Sum(sums(box))), append(holders[k], box...)
 		if missed = missed.minus(isFirst[k]); k < len(isFrom) {
 			missed = missed.plus(isFrom[k])
 		}
 		e.apart(missed, sides, box, bits)
-		for i := range holder {
-			holder[i] = e.product(isFirst[k], box[i], holder[i])
-		}
 	}
-	for i, side := range sides {
-		e.fit(inward(i, side, holder[i]), bits)
+	lo, hi := constant(c.Domain.Lo), constant(c.Domain.Hi)
+	holders[n] = append(holders[n], lo, hi, lo, hi)
+	for i, side := range e.entry(first, holders) {
+		e.fit(inward(i, sides[i], side), bits)
 	}
-	key := l.cellKey(c, append(sides, from, first.minus(none.times(n)), not(none)))
+	var index expr
+	if l.live.indexed[c] {
+		index = first.minus(none.times(n))
+	}
+	key := l.cellKey(c, append(sides, from, index, not(none)))
 	i := len(l.program.Tables)
 	e.lookup(program.Lookup{Table: i}, uses.times(-1), key)
 
@@ -89,18 +93,19 @@ func (l *lowering) cells(c *ir.Cells) int {
 	return i
 }
 
-// apart requires that need is 0, or that it is 1 and the cell lies beyond one of the box's sides.
+// apart requires that need is 0, or that the cell lies beyond one of the box's sides:
+// a number that is not negative must then equal one of the four gaps.
+//
+// A row whose first is before its from needs its cell apart from the box that holds it, so it serves no query.
 func (e *emitter) apart(need expr, cell, box []expr, bits int) {
 	gaps := make([]expr, 4)
 	for i := range gaps {
 		gaps[i] = inward(i, box[i], cell[i^1]).minus(number(1))
 	}
-	chosen := e.hint(program.Step{Op: program.Side, N: 3}, append([]expr{need}, gaps...)...)
-	chosen = append(chosen, need.minus(chosen[0]).minus(chosen[1]).minus(chosen[2]))
-	var gap expr
-	for i, flag := range chosen {
-		e.requireBoolean(flag)
-		gap = e.product(flag, gaps[i], gap)
+	chosen := e.hintOne(program.Side, append([]expr{need}, gaps...)...)
+	e.fit(chosen, bits)
+	for _, gap := range gaps[1:] {
+		need = e.product(need, chosen.minus(gap), nil)
 	}
-	e.fit(gap, bits)
+	e.constrain(need, chosen.minus(gaps[0]), nil)
 }

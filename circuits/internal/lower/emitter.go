@@ -1,7 +1,7 @@
 package lower
 
 import (
-	"math/big"
+	"fmt"
 
 	"github.com/tickproof/tickproof/circuits/internal/ir"
 	"github.com/tickproof/tickproof/circuits/internal/program"
@@ -12,18 +12,21 @@ type emitter struct {
 	*lowering
 	template *program.Template
 	system   string // who pays
+	scope    *ir.Scope
+	once     bool // a chunk has just one copy
 
 	exprs   map[*ir.Atom]expr
 	boolean map[*ir.Atom]bool // forced to 0 or 1 whatever the template's inputs are
 	gates   map[string]bool   // sums that have been so forced
+	windows map[string]expr   // see window
 	depth   expr              // in a row that calls itself
 }
 
-func (l *lowering) newEmitter(name string) *emitter {
+func (l *lowering) newEmitter(name string, scope *ir.Scope) *emitter {
 	return &emitter{
-		lowering: l, system: name,
+		lowering: l, system: name, scope: scope,
 		template: &program.Template{Name: name, Wires: 1, Costs: map[string]int{}},
-		exprs:    map[*ir.Atom]expr{}, boolean: map[*ir.Atom]bool{}, gates: map[string]bool{},
+		exprs:    map[*ir.Atom]expr{}, boolean: map[*ir.Atom]bool{}, gates: map[string]bool{}, windows: map[string]expr{},
 	}
 }
 
@@ -34,12 +37,15 @@ func (e *emitter) input() expr {
 	return wire(e.template.Inputs)
 }
 
+// expr returns a value. An atom without effects gets its constraints here, when it is first
+// asked for, so one that a larger gadget has taken in gets none.
 func (e *emitter) expr(v *ir.Value) expr {
 	sum := constant(v.Const)
 	for _, t := range v.Terms {
-		atom, local := e.exprs[t.Atom]
-		if !local {
-			atom = e.globals[t.Atom]
+		atom, global := e.globals[t.Atom]
+		if !global {
+			e.atom(t.Atom)
+			atom = e.exprs[t.Atom]
 		}
 		sum = sum.plusScaled(t.By, atom)
 	}
@@ -100,93 +106,37 @@ func (e *emitter) inTable(x expr) {
 }
 
 func (e *emitter) lookup(l program.Lookup, count expr, words []expr) {
-	e.template.Costs[e.system]++
-	for _, word := range words[min(1, len(words)):] {
-		if !word.isConstant() {
-			e.template.Costs[e.system]++
-		}
-	}
+	e.template.Costs[e.system] += keyCost(words) + min(l.Gated, 1)
 	l.Count, l.Words = count.sum(), sums(words)
 	e.template.Lookups = append(e.template.Lookups, l)
 }
 
-// width returns the bits that fit enforces when asked for so many: whole limbs, unless it is one bit.
-func (l *lowering) width(bits int) int {
-	if bits <= 1 {
-		return 1
-	}
-	return (bits + l.limb - 1) / l.limb * l.limb
-}
-
-// digitFor returns a digit that holds r. Like ranges get the same one, so that their rows can be shared.
-func (l *lowering) digitFor(r ir.Range) digit {
-	bits := l.width(r.Span().BitLen())
-	for _, signed := range []bool{false, true} {
-		if whole := ir.Integers(bits, signed); r.Within(whole) {
-			return digit{whole.Lo, bits}
+// keyCost returns the constraints of a lookup: one, and one for each later word that varies.
+func keyCost(words []expr) int {
+	cost := 1
+	for _, word := range words[1:] {
+		if !word.isConstant() {
+			cost++
 		}
 	}
-	return digit{r.Lo, bits}
+	return cost
 }
 
-// fit requires 0 <= x < 2^width(bits), and returns x's top limb. It costs a constraint a limb:
-// the lowest needs no wire, being what the others leave.
-func (e *emitter) fit(x expr, bits int) (top expr) {
-	if bits <= 1 {
-		e.requireBoolean(x)
-		return x
-	}
-	limbs := e.digitsOf(x, e.limb, e.width(bits)/e.limb)
-	for _, limb := range limbs {
-		e.inTable(limb)
-	}
-	return limbs[len(limbs)-1]
+func (e *emitter) isBoolean(v *ir.Value) bool {
+	atom, _ := v.Flag()
+	return v.Is(0) || v.Is(1) || e.boolean[atom]
 }
 
-// digitsOf returns n numbers that add up to x in base 2^bits. The caller must bound each.
-func (e *emitter) digitsOf(x expr, bits, n int) []expr {
-	digits := []expr{x}
-	if n > 1 {
-		digits = append(digits, e.hint(program.Step{Op: program.Limbs, N: n - 1, Bits: bits}, x)...)
+// gate returns a lookup's count, forced to 0 or 1 even if the template's inputs are out of range.
+// Otherwise a lie could make a later count −1, and so cancel itself.
+func (e *emitter) gate(v *ir.Value) expr {
+	gate := e.expr(v)
+	if key := fmt.Sprint(gate.sum()); !e.isBoolean(v) && !e.gates[key] {
+		e.requireBoolean(gate)
+		e.gates[key] = true
+		if atom, _ := v.Flag(); atom != nil {
+			e.boolean[atom] = true
+		}
 	}
-	for i := 1; i < n; i++ {
-		digits[0] = digits[0].plusScaled(new(big.Int).Neg(ir.Pow2(i*bits)), digits[i])
-	}
-	return digits
-}
-
-// exactly requires x to be in r, whatever field element it is.
-func (e *emitter) exactly(x expr, r ir.Range) {
-	x, span := x.minus(constant(r.Lo)), r.Span()
-	if span.Sign() == 0 {
-		e.constrain(nil, nil, x)
-		return
-	}
-	top, width := e.fit(x, span.BitLen()), e.width(span.BitLen())
-	switch size, low := new(big.Int).Add(span, big.NewInt(1)), max(width-e.limb, 0); {
-	case size.Cmp(ir.Pow2(width)) == 0:
-	case int(size.TrailingZeroBits()) >= low: // the lower limbs may be anything
-		e.inTable(constant(new(big.Int).Rsh(span, uint(low))).minus(top))
-	default:
-		e.fit(constant(span).minus(x), span.BitLen())
-	}
-}
-
-// oneHot returns, for each of 0..last, whether x is it. It requires x to be one of them.
-func (e *emitter) oneHot(x expr, last int) []expr {
-	if last == 0 {
-		e.constrain(nil, nil, x)
-		return []expr{number(1)}
-	}
-	flags := append([]expr{number(1), x}, e.hint(program.Step{Op: program.OneHot, N: last - 1}, x)...)
-	for i := 2; i <= last; i++ {
-		flags[1] = flags[1].minus(flags[i].times(i))
-	}
-	for _, flag := range flags[1:] {
-		flags[0] = flags[0].minus(flag)
-	}
-	for _, flag := range flags {
-		e.requireBoolean(flag)
-	}
-	return flags
+	return gate
 }

@@ -6,7 +6,9 @@ import "github.com/tickproof/tickproof/circuits/internal/ir"
 // a row takes only the arguments that it uses and returns only the results that its caller does.
 type liveness struct {
 	atoms   map[*ir.Atom]bool
-	results map[*ir.Atom]bool // by the Part at the table's outer call
+	uses    map[*ir.Atom]int   // by live values
+	results map[*ir.Atom]bool  // by the Part at the table's outer call
+	indexed map[*ir.Cells]bool // whether any query needs to know which box it found
 }
 
 func (l *liveness) scope(s *ir.Scope) {
@@ -35,6 +37,7 @@ func hasEffect(a *ir.Atom) bool {
 func (l *liveness) values(values ...*ir.Value) {
 	for _, v := range values {
 		for _, t := range v.Terms {
+			l.uses[t.Atom]++
 			l.atom(t.Atom)
 		}
 	}
@@ -51,9 +54,11 @@ func (l *liveness) atom(a *ir.Atom) {
 		if t := a.Scope.Table; t != nil && a.Index > 0 {
 			l.values(t.Params[a.Index-1].Entry, t.Params[a.Index-1].Next)
 		}
-	case ir.OpPart:
+	case ir.OpPart, ir.OpColumn:
 		if l.atom(a.Of); a.Of.Op == ir.OpCall {
 			l.result(a.Of.Site.Table, a.Index)
+		} else if a.Of.Op == ir.OpQuery && a.Index == 1 {
+			l.indexed[a.Of.Cells] = true
 		}
 	case ir.OpCall:
 		t := a.Site.Table
@@ -69,7 +74,7 @@ func (l *liveness) atom(a *ir.Atom) {
 
 func (l *liveness) result(t *ir.Table, i int) {
 	l.results[t.Call.Atom.Parts[i]] = true
-	l.values(t.Row.Outputs[i], t.Call.Olds[i])
+	l.values(t.Row.Outputs[i], t.Olds[i], t.Call.Olds[i])
 	if t.Again != nil {
 		l.values(t.Again.Olds[i])
 	}

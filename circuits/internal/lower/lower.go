@@ -11,10 +11,10 @@ type lowering struct {
 	limb    int
 	live    liveness
 
-	globals    map[*ir.Atom]expr
-	tables     map[*ir.Table]int
-	cellTables map[*ir.Cells]int
-	shared     map[string]int
+	globals      map[*ir.Atom]expr
+	tables       map[*ir.Table]int
+	cellTables   map[*ir.Cells]int
+	shared, sets map[string]int
 }
 
 // Program returns the templates and tables of a graph, for a range table of 2^limb rows.
@@ -23,14 +23,19 @@ func Program(g *ir.Graph, open, tick, closing *ir.Scope, limb int) *program.Prog
 	l := &lowering{
 		program: &program.Program{Format: program.Format, Limb: limb, Pools: len(g.Pools)},
 		limb:    limb,
-		live:    liveness{map[*ir.Atom]bool{}, map[*ir.Atom]bool{}},
+		live:    liveness{map[*ir.Atom]bool{}, map[*ir.Atom]int{}, map[*ir.Atom]bool{}, map[*ir.Cells]bool{}},
 		globals: map[*ir.Atom]expr{}, tables: map[*ir.Table]int{},
-		cellTables: map[*ir.Cells]int{}, shared: map[string]int{},
+		cellTables: map[*ir.Cells]int{}, shared: map[string]int{}, sets: map[string]int{},
 	}
 	for _, s := range []*ir.Scope{g.Setup, open, tick, closing} {
 		l.live.scope(s)
 	}
-	setup := l.scope(g.Setup)
+	setup := l.scope(g.Setup, true)
+	for _, a := range g.Setup.Atoms {
+		if l.live.atoms[a] {
+			setup.atom(a)
+		}
+	}
 	for atom, local := range setup.exprs {
 		l.globals[atom] = expr{}
 		for w, by := range local {
@@ -38,17 +43,19 @@ func Program(g *ir.Graph, open, tick, closing *ir.Scope, limb int) *program.Prog
 		}
 	}
 	p := l.program
-	p.Setup, p.Open, p.Tick, p.Close = setup.template, l.scope(open).template, l.scope(tick).template, l.scope(closing).template
+	p.Setup, p.Open = setup.template, l.scope(open, true).template
+	p.Tick, p.Close = l.scope(tick, false).template, l.scope(closing, true).template
 	l.countWorst(tick, 1)
 	return p
 }
 
-func (l *lowering) scope(s *ir.Scope) *emitter {
-	e := l.newEmitter(s.Name)
+func (l *lowering) scope(s *ir.Scope, once bool) *emitter {
+	e := l.newEmitter(s.Name, s)
+	e.once = once
 	for _, a := range s.Inputs {
 		e.exprs[a] = e.input()
 	}
-	e.atoms(s)
+	e.effects()
 	e.template.Outputs = sums(e.all(s.Outputs))
 	return e
 }

@@ -38,6 +38,18 @@ type Program struct {
 
 	Pools  int      `json:"pools"`
 	Tables []*Table `json:"tables"`
+	Sets   []Set    `json:"sets,omitempty"`
+}
+
+// A Set is rows of words that stay the same for a round. A row's first word is a number that no other row has.
+type Set [][]Sum
+
+// SetsCost returns the most constraints that the sets take in a chunk.
+func (p *Program) SetsCost() (total int) {
+	for _, set := range p.Sets {
+		total += 1 + len(set)*len(set[0])
+	}
+	return total
 }
 
 // The first things that are carried, and the mark of one that is no plain field.

@@ -13,6 +13,7 @@ type Template struct {
 	Constraints [][3]Sum `json:"constraints"` // A·B = C
 	Ranges      []Sum    `json:"ranges"`      // each is in the range table
 	Lookups     []Lookup `json:"lookups"`
+	Members     []Member `json:"members,omitempty"`
 	Outputs     []Sum    `json:"outputs"`
 
 	Costs map[string]int `json:"costs"` // constraints, by system
@@ -38,6 +39,13 @@ type Lookup struct {
 	Table int   `json:"table"`
 	Count Sum   `json:"count"`
 	Words []Sum `json:"words"`
+	Gated int   `json:"gated,omitempty"` // so many of the last words must be zero unless Count is 1
+}
+
+// A Member requires its words to be a row of one of the program's Sets.
+type Member struct {
+	Set   int   `json:"set"`
+	Words []Sum `json:"words"`
 }
 
 // A Step finds the wires Out to Out+N−1 from its Args. It only proposes values:
@@ -48,7 +56,7 @@ type Step struct {
 	N     int    `json:"n,omitempty"`
 	Args  []Sum  `json:"args"`
 	Bits  int    `json:"bits,omitempty"`
-	Table int    `json:"table,omitempty"` // or pool
+	Table int    `json:"table,omitempty"` // or pool, or set
 	Label string `json:"label,omitempty"`
 }
 
@@ -59,16 +67,19 @@ type Op string
 const (
 	Product  Op = "product"  // a, b, c: a·b + c
 	Ratio    Op = "ratio"    // a, b: a/b in the field, or 0
-	IsZero   Op = "zero"     // x
+	IsZero   Op = "zero"     // x, a, b: a if x is 0, or else b
+	Least    Op = "least"    // a, b
+	Rung     Op = "rung"     // x, top: x without its lowest Bits bits, but at most top
+	Entry    Op = "entry"    // n: the other words of a set's row n
 	Sign     Op = "sign"     // x: x >= 0
 	Limbs    Op = "limbs"    // x: its digits of Bits bits, but the lowest
 	OneHot   Op = "hot"      // x: whether it is 2, 3 and so on
 	Quotient Op = "quotient" // x, d
 	Root     Op = "root"     // x
-	Side     Op = "side"     // need, four gaps: if need, flags the first of three gaps that is not negative
+	Side     Op = "side"     // need, four gaps: if need, the first gap that is not negative
 	Check    Op = "check"    // x, lo, hi: finds nothing, but explains what the constraints would refuse
 	Call     Op = "call"     // gate, the row's inputs after the first, the results if skipped
 	Push     Op = "push"     // gate, index, fields
 	Pop      Op = "pop"      // gate, index, the fields if skipped
-	Query    Op = "query"    // gate, x, y, first box to try: the cell's four sides, found, index
+	Query    Op = "query"    // gate, x, y, first box to try: the cell's four sides, found, and index if it is needed
 )

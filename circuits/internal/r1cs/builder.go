@@ -8,16 +8,19 @@ type Builder struct {
 	coeffs  map[fr.Element]uint32
 	limb    int
 	ranged  [][]Term
-	lookups [][]lookup // by table
-	keyed   int        // the constraints that the lookups will take
+	lookups [][]lookup   // by table
+	keyed   int          // the constraints that the lookups will take
+	longest int          // the most words in a key
+	offered map[int]*set // by table
 }
 
 // NewBuilder starts a system with so many public inputs and a range table of 2^limb rows.
 func NewBuilder(public, limb int) *Builder {
 	b := &Builder{
-		system: &System{Wires: 1 + public, Public: public, ends: []uint32{0}},
-		coeffs: map[fr.Element]uint32{},
-		limb:   limb,
+		system:  &System{Wires: 1 + public, Public: public, ends: []uint32{0}},
+		coeffs:  map[fr.Element]uint32{},
+		limb:    limb,
+		offered: map[int]*set{},
 	}
 	b.side(Expr{{0, fr.One()}, {0, minusOne}}) // takes CoeffOne and CoeffMinusOne
 	return b
@@ -28,8 +31,8 @@ func (b *Builder) Len() int { return b.system.Len() }
 
 // Size returns the most constraints that the system would have if it were finished now.
 func (b *Builder) Size() int {
-	const fixed = CompressCost + 3 + maxWords // β, the mask, the range table's sum, and β's powers
-	return b.Len() + len(b.ranged) + 1<<b.limb + b.keyed + len(b.lookups) + fixed
+	const fixed = CompressCost + 3 // β, the mask, and the range table's sum
+	return b.Len() + len(b.ranged) + 1<<b.limb + b.keyed + len(b.lookups) + b.longest + fixed
 }
 
 // Wires makes n wires that the caller will fill, and returns the first.

@@ -1,13 +1,15 @@
 package r1cs
 
-import "github.com/consensys/gnark-crypto/ecc/bn254/fr"
+import (
+	"slices"
 
-// maxWords is more than any key has, for [Builder.Size].
-const maxWords = 64
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+)
 
 type lookup struct {
 	count Expr
 	words []Expr
+	gated int // so many of the last words are zero unless the count is 1
 }
 
 // InTable requires 0 <= e < 2^limb, for one constraint.
@@ -17,11 +19,17 @@ func (b *Builder) InTable(e Expr) { b.ranged = append(b.ranged, b.side(e)) }
 // must end up empty. It costs one constraint for each word of the key that is not constant,
 // and at least one. Tables are numbered from 0, and a table's keys all have the same length.
 func (b *Builder) Lookup(table int, count Expr, words ...Expr) {
+	b.GatedLookup(table, count, 0, words...)
+}
+
+// GatedLookup is Lookup, and also requires the last so many words to be zero unless count is 1.
+// That costs one constraint however many they are. The first word cannot be among them.
+func (b *Builder) GatedLookup(table int, count Expr, gated int, words ...Expr) {
 	for len(b.lookups) <= table {
 		b.lookups = append(b.lookups, nil)
 	}
-	b.lookups[table] = append(b.lookups[table], lookup{count, words})
-	b.keyed++
+	b.lookups[table] = append(b.lookups[table], lookup{count, words, gated})
+	b.keyed, b.longest = b.keyed+1+min(gated, 1), max(b.longest, len(words))
 	for i, word := range words {
 		if _, constant := word.Constant(); i > 0 && !constant {
 			b.keyed++
@@ -46,21 +54,28 @@ func (b *Builder) Finish() *System {
 	alpha := Wire(s.Challenge)
 	b.rangeArgument(alpha)
 	powers := []Expr{Int(1), b.Shorten(b.Compress(alpha, nil))}
+	for len(powers) < b.longest {
+		powers = append(powers, b.Product(powers[len(powers)-1], powers[1], nil))
+	}
 	for _, table := range b.lookups {
 		var sum Expr
 		for _, l := range table {
-			var key Expr
-			for i, word := range l.words {
-				if i == len(powers) {
-					powers = append(powers, b.Product(powers[i-1], powers[1], nil))
-				}
-				key = b.Product(word, powers[i], key)
-			}
-			sum = append(sum, b.quotient(l.count, alpha.Minus(key))...)
+			sum = append(sum, b.quotient(l.count, alpha.Minus(b.key(l, powers)))...)
 		}
 		b.requireZero(sum)
 	}
 	return s
+}
+
+// key adds the words up from the last. The gated ones are then a polynomial in β by
+// themselves, which is zero only if each of them is.
+func (b *Builder) key(l lookup, powers []Expr) (key Expr) {
+	for i, word := range slices.Backward(l.words) {
+		if key = b.Product(word, powers[i], key); i == len(l.words)-l.gated {
+			b.Constrain(key, Int(1).Minus(l.count), nil)
+		}
+	}
+	return key
 }
 
 func (b *Builder) committed() (wires []uint32) {

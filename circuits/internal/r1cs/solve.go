@@ -18,6 +18,7 @@ type solution struct {
 	firstRanged, ranged int    // the quotients that are range checks
 	uses                uint32 // the first of the wires that count each table row's uses
 	tableSize           int
+	sets                []*set
 }
 
 // Solve fills every wire up to the mask, given those that came from [Builder.Wires].
@@ -25,6 +26,7 @@ type solution struct {
 func (s *System) Solve(wires []fr.Element) {
 	wires[0].SetOne()
 	s.multiply(s.solution.products[:s.solution.early], wires)
+	s.countSets(wires)
 
 	wires[s.Challenge].SetZero() // so that a range check's B, which is α − value, gives the value
 	uses := make([]uint64, s.solution.tableSize)
