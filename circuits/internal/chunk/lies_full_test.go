@@ -12,7 +12,7 @@ import (
 )
 
 func TestEveryHintOfTheOrchardIsForced(t *testing.T) {
-	require.Len(t, orchardLiar(t).everyHint(1), 11)
+	require.Len(t, orchardLiar(t).everyHint(1), 14)
 }
 
 func TestHintsOfTheDuelAreForced(t *testing.T) {

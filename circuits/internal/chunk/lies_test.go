@@ -164,14 +164,14 @@ func isFree(h hint, wire int) bool {
 	case program.Query:
 		return h.args[0].IsZero() && wire < 4
 	}
-	return h.step.Op == program.Side // another side may part the cell from the box too
+	return h.step.Op == program.Side && h.args[0].IsZero() // a box that the cell need not miss
 }
 
 func TestEveryHintIsForced(t *testing.T) {
 	refused := orchardLiar(t).everyHint(3)
 	for _, op := range []program.Op{
 		program.Ratio, program.IsZero, program.Sign, program.Limbs, program.OneHot, program.Quotient,
-		program.Root, program.Side, program.Call, program.Pop, program.Query,
+		program.Least, program.Rung, program.Entry, program.Root, program.Side, program.Call, program.Pop, program.Query,
 	} {
 		require.Positive(t, refused[op], "no %s was tried", op)
 	}
@@ -340,4 +340,50 @@ func TestWrongLimbsAndSignsFail(t *testing.T) {
 			})), "a wrong sign was accepted in %s", h.template.Name)
 		}
 	}
+}
+
+func TestTheOtherArmOfAMinimumFails(t *testing.T) {
+	l, tried := orchardLiar(t), 0
+	for n, h := range l.find(program.Least, "") {
+		if n%3 == 0 && h.args[0] != h.args[1] {
+			tried++
+			require.NotEmpty(t, broken(l.Circuit, l.tell(h, func(args values, honest answer) values {
+				return values{args[1-slices.Index(args, honest(args)[0])]}
+			})), "the greater arm was accepted in %s", h.template.Name)
+		}
+	}
+	require.Greater(t, tried, 5)
+}
+
+func TestAnotherRowOfASetFails(t *testing.T) {
+	l, tried := orchardLiar(t), 0
+	for _, h := range l.find(program.Entry, "") {
+		changed := false
+		wires := l.tell(h, func(args values, honest answer) values {
+			other := honest(values{flag(args[0].IsZero())})
+			changed = !slices.Equal(other, h.out)
+			return other
+		})
+		if changed {
+			tried++
+			require.NotEmpty(t, broken(l.Circuit, wires), "another row was accepted in %s", h.template.Name)
+		}
+	}
+	require.Positive(t, tried)
+}
+
+// A skipped call looks nothing up, so only the constraint on all of its results together holds them.
+func TestASkippedCallsResultsCannotCancel(t *testing.T) {
+	l, tried := orchardLiar(t), 0
+	for _, h := range l.hints {
+		if h.step.Op == program.Call && h.args[0].IsZero() && len(h.out) > 1 && tried < 20 {
+			tried++
+			require.NotEmpty(t, broken(l.Circuit, l.tell(h, func(args values, honest answer) values {
+				out := honest(args)
+				out[0], out[1] = plus(out[0], 1), plus(out[1], -1)
+				return out
+			})), "a skipped %s changed its results", l.rows[h.step.Table].Name)
+		}
+	}
+	require.Positive(t, tried)
 }

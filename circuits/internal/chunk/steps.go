@@ -45,9 +45,7 @@ func (r *run) propose(step *program.Step, args, out []fr.Element) {
 			out[n].SetOne()
 		}
 	case program.Quotient:
-		if d := signed(args[1]); d.Sign() > 0 {
-			out[0].SetBigInt(d.Div(signed(args[0]), d))
-		}
+		out[0] = quotient(args[0], args[1])
 	case program.Root:
 		if x := signed(args[0]); x.Sign() > 0 {
 			out[0].SetBigInt(x.Sqrt(x))
@@ -110,6 +108,17 @@ func (r *run) inverse(x fr.Element) *fr.Element {
 
 // negative reads the upper half of the field as negative numbers.
 func negative(x fr.Element) bool { return x.LexicographicallyLargest() }
+
+// quotient returns x/d rounded down, or 0 unless d is positive.
+func quotient(x, d fr.Element) (q fr.Element) {
+	if n, by := small(x), small(d); by > 0 && element(n) == x && element(by) == d { // nearly always, and far quicker
+		return element(n/by + n%by>>63)
+	}
+	if by := signed(d); by.Sign() > 0 {
+		q.SetBigInt(by.Div(signed(x), by))
+	}
+	return q
+}
 
 func least(a, b fr.Element) fr.Element {
 	if negative(*new(fr.Element).Sub(&a, &b)) {

@@ -43,7 +43,8 @@ func (e *emitter) query(a *ir.Atom, args []expr) {
 	}
 	e.constrain(found, gate.minus(found), nil)
 	if index != nil {
-		e.exactly(index, a.Parts[1].Range)
+		e.inTable(index)
+		e.constrain(not(gate), index, nil)
 	}
 	e.lookup(program.Lookup{Table: table}, gate, e.cellKey(a.Cells, append(sides, from, index, found)))
 	e.exprs[a.Parts[0]], e.boolean[a.Parts[0]], e.exprs[a.Parts[1]] = found, true, index

@@ -45,7 +45,7 @@ type Basket struct {
 // Fruit is what an apple is worth, which falls with its age.
 type Fruit struct {
 	Kind int32 `range:"0..3"`
-	Age  int32 `range:"0..9"`
+	Age  int32 `range:"0..299"` // wider than it needs, so that its check takes a rung
 }
 
 // Thud is the event of a shake.

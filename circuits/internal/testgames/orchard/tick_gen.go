@@ -10,7 +10,7 @@ import (
 )
 
 // TickFingerprint identifies the definition that Step was generated from.
-func (*State) TickFingerprint() string { return "0c47aa84dd14bdcc0898b231331f8a36" }
+func (*State) TickFingerprint() string { return "62d4f9244b445650c85d69f2808d5cea" }
 
 // Step runs one tick, with an input for each seat taken.
 func (s *State) Step(inputs []Input) {
