@@ -70,15 +70,25 @@ func exactly(x, d *Value) *Value {
 
 // Div returns Go's x/d and x%d, which round toward zero. d must be nonzero on this path.
 func (g *Graph) Div(x, d *Value) (quotient, remainder *Value) {
-	xSize, xSign := g.magnitude(x)
+	x = g.Refine(x)
 	dSize, dSign := g.magnitude(d)
 	if dSize.Here.Hi.Sign() > 0 {
 		dSize = dSize.within(dSize.Always, dSize.Here.from(one))
 	}
-	quotient, remainder = g.FloorDiv(xSize, dSize)
-	remainder = remainder.within(remainder.Always, Range{zero, xSize.Here.Hi})
-	quotient = g.Mul(quotient, g.Mul(xSign, dSign))
-	return quotient.within(quotient.Always, x.Here.towardZero(d.Here)), g.Mul(remainder, xSign)
+	if x.Here.Hi.Sign() <= 0 {
+		quotient, remainder = g.FloorDiv(Neg(x), dSize)
+		quotient, remainder = Neg(quotient), Neg(remainder)
+	} else {
+		// The quotient has x's sign, and is shorter, so it is the one to ask.
+		quotient, remainder = g.FloorDiv(x, dSize)
+		if negative := Not(g.AtLeast(quotient, Int(0))); !negative.Is(0) {
+			up := g.And(negative, Not(g.Equal(remainder, Int(0))))
+			quotient, remainder = Add(quotient, up), Sub(remainder, g.Mul(up, dSize))
+		}
+	}
+	most := sub(greatest(dSize.Here.Hi, one), one)
+	quotient, remainders := g.Mul(quotient, dSign), Range{neg(most), most}.Cut(x.Here.Hull(point(zero)))
+	return quotient.within(quotient.Always, x.Here.towardZero(d.Here)), remainder.within(remainder.Always, remainders)
 }
 
 // magnitude returns |x| and a sign, −1 or 1, whose product is x.

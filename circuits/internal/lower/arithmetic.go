@@ -15,10 +15,20 @@ func (e *emitter) sign(x expr, r ir.Range) expr {
 	return flag
 }
 
-// quotient bounds the quotient as well as the remainder, or it could wrap round the field.
-func (e *emitter) quotient(x, d expr, r, divisors ir.Range) expr {
-	q, place := e.hintOne(program.Quotient, x, d), e.digitFor(r)
-	e.fit(place.of(q), place.bits)
+// divide bounds a quotient as well as its remainder, or it could wrap round the field.
+// A test of its sign does that too.
+func (e *emitter) divide(a *ir.Atom) {
+	e.exprs[a] = e.quotient(e.expr(a.Args[0]), e.expr(a.Args[1]), a.Args[1].Always)
+	if sign := e.live.signs[a]; sign != nil {
+		e.atom(sign)
+	} else {
+		e.bound(e.exprs[a], a.Range)
+	}
+}
+
+// quotient requires the remainder to be from 0 to d − 1. The caller must bound the result.
+func (e *emitter) quotient(x, d expr, divisors ir.Range) expr {
+	q := e.hintOne(program.Quotient, x, d)
 	remainder := e.product(q.times(-1), d, x)
 	most := new(big.Int).Sub(divisors.Hi, big.NewInt(1))
 	if d.isConstant() {

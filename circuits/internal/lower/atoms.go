@@ -33,7 +33,7 @@ func (e *emitter) atom(a *ir.Atom) {
 	case ir.OpSign:
 		e.exprs[a], e.boolean[a] = e.sign(e.expr(a.Args[0]), a.Args[0].Always), true
 	case ir.OpQuotient:
-		e.exprs[a] = e.quotient(e.expr(a.Args[0]), e.expr(a.Args[1]), a.Range, a.Args[1].Always)
+		e.divide(a)
 	case ir.OpRoot:
 		e.exprs[a] = e.root(e.expr(a.Args[0]), a.Range)
 	case ir.OpBits:

@@ -81,7 +81,8 @@ func (e *emitter) window(comparison *ir.Atom, width *big.Int) bounded {
 	r = ir.Range{Lo: new(big.Int).Div(r.Lo, width), Hi: new(big.Int).Div(r.Hi, width)}
 	key := fmt.Sprint(x.sum(), width)
 	if e.windows[key] == nil {
-		e.windows[key] = e.quotient(x, constant(width), r, ir.Range{Lo: width, Hi: width})
+		e.windows[key] = e.quotient(x, constant(width), ir.Range{Lo: width, Hi: width})
+		e.bound(e.windows[key], r)
 	}
 	return bounded{e.windows[key], r}
 }

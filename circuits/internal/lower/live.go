@@ -6,9 +6,17 @@ import "github.com/tickproof/tickproof/circuits/internal/ir"
 // a row takes only the arguments that it uses and returns only the results that its caller does.
 type liveness struct {
 	atoms   map[*ir.Atom]bool
-	uses    map[*ir.Atom]int   // by live values
-	results map[*ir.Atom]bool  // by the Part at the table's outer call
-	indexed map[*ir.Cells]bool // whether any query needs to know which box it found
+	uses    map[*ir.Atom]int      // by live values
+	results map[*ir.Atom]bool     // by the Part at the table's outer call
+	signs   map[*ir.Atom]*ir.Atom // the test of an atom's own sign
+	indexed map[*ir.Cells]bool    // whether any query needs to know which box it found
+}
+
+func newLiveness() liveness {
+	return liveness{
+		atoms: map[*ir.Atom]bool{}, uses: map[*ir.Atom]int{}, results: map[*ir.Atom]bool{},
+		signs: map[*ir.Atom]*ir.Atom{}, indexed: map[*ir.Cells]bool{},
+	}
 }
 
 func (l *liveness) scope(s *ir.Scope) {
@@ -64,6 +72,10 @@ func (l *liveness) atom(a *ir.Atom) {
 		t := a.Site.Table
 		if l.scope(t.Row); t.Again != nil {
 			l.atom(t.Again.Atom)
+		}
+	case ir.OpSign:
+		if x, negated := a.Args[0].Flag(); x != nil && !negated {
+			l.signs[x] = a
 		}
 	case ir.OpQuery:
 		for _, box := range a.Cells.Boxes {

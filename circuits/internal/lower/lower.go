@@ -23,7 +23,7 @@ func Program(g *ir.Graph, open, tick, closing *ir.Scope, limb int) *program.Prog
 	l := &lowering{
 		program: &program.Program{Format: program.Format, Limb: limb, Pools: len(g.Pools)},
 		limb:    limb,
-		live:    liveness{map[*ir.Atom]bool{}, map[*ir.Atom]int{}, map[*ir.Atom]bool{}, map[*ir.Cells]bool{}},
+		live:    newLiveness(),
 		globals: map[*ir.Atom]expr{}, tables: map[*ir.Table]int{},
 		cellTables: map[*ir.Cells]int{}, shared: map[string]int{}, sets: map[string]int{},
 	}

@@ -26,6 +26,12 @@ func (l *lowering) digitFor(r ir.Range) digit {
 	return digit{r.Lo, bits}
 }
 
+// bound requires x to be in the digit that holds r.
+func (e *emitter) bound(x expr, r ir.Range) {
+	place := e.digitFor(r)
+	e.fit(place.of(x), place.bits)
+}
+
 // fit requires 0 <= x < 2^width(bits), and returns x's top limb. It costs a constraint a limb:
 // the lowest needs no wire, being what the others leave.
 func (e *emitter) fit(x expr, bits int) (top expr) {
