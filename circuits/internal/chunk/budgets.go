@@ -9,9 +9,6 @@ import (
 	"github.com/tickproof/tickproof/internal/digest"
 )
 
-// percentile is the share of runs of sample play that a table's Usage is enough for.
-const percentile = 90
-
 // budgets returns each table's rows for a chunk of so many ticks. Each fits the worst
 // single tick, so budgets decide where a chunk ends and never whether a round can be proved.
 func (e *Evaluator) budgets(ticks int) []int {
@@ -72,59 +69,3 @@ func (e *Evaluator) Estimate(ticks int) int {
 	return ends + ticks*(e.tickCost+hashing) + e.rowCost(e.budgets(ticks))
 }
 
-// Calibrate sets each table's Usage from sample rounds.
-func (e *Evaluator) Calibrate(rounds []Sample) error {
-	var uses [][][]use // by round and tick
-	longest := 0
-	for _, round := range rounds {
-		ticks := make([][]use, len(round.Inputs))
-		r := e.begin(round.Start, nil)
-		for t, inputs := range round.Inputs {
-			r.onRow = func(table, row int) { ticks[t] = append(ticks[t], use{table, row}) }
-			if r.step(inputs); r.err != nil {
-				return unprovable(t+1, r.err)
-			}
-		}
-		uses, longest = append(uses, ticks), max(longest, len(ticks))
-	}
-	for length := 1; length <= longest; length *= 2 {
-		counts := make([][]int, len(e.rows))
-		for _, ticks := range uses {
-			for from := 0; from+length <= len(ticks); from += max(length/8, 1) {
-				for table, n := range e.distinct(ticks[from : from+length]) {
-					counts[table] = append(counts[table], n)
-				}
-			}
-		}
-		for i, table := range e.Program.Tables {
-			slices.Sort(counts[i])
-			rows := counts[i][(len(counts[i])-1)*percentile/100]
-			if length > 1 {
-				rows = max(rows, table.Usage[len(table.Usage)-1])
-			}
-			table.Usage = append(table.Usage, rows)
-		}
-	}
-	return nil
-}
-
-// A Sample is a round of ordinary play, up to its end.
-type Sample struct {
-	Start  Boundary
-	Inputs [][]int64
-}
-
-type use struct{ table, row int }
-
-func (e *Evaluator) distinct(ticks [][]use) []int {
-	seen, rows := map[use]bool{}, make([]int, len(e.rows))
-	for _, uses := range ticks {
-		for _, u := range uses {
-			if !seen[u] {
-				seen[u] = true
-				rows[u.table]++
-			}
-		}
-	}
-	return rows
-}

@@ -1,9 +1,6 @@
 package chunk
 
 import (
-	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
-
-	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 )
 
@@ -62,21 +59,8 @@ func (a *assembler) copyOf(t *template, bound []r1cs.Expr, at *uint32) (outputs 
 	p := placing{bound, *at, a.setupAt}
 
 	var left, right, out r1cs.Expr
-	place := func(sides []sum) {
-		left, right, out = p.appendSum(left[:0], sides[0]), p.appendSum(right[:0], sides[1]), p.appendSum(out[:0], sides[2])
-	}
-	for i, step := range t.Steps {
-		if step.Op == program.Product {
-			place(t.args[i])
-			for j := range out {
-				out[j].By.Neg(&out[j].By)
-			}
-			out = append(out, r1cs.Scaled{Wire: p.own(step.Out), By: fr.One()})
-			a.Constrain(left, right, out)
-		}
-	}
 	for _, sides := range t.constraints {
-		place(sides[:])
+		left, right, out = p.appendSum(left[:0], sides[0]), p.appendSum(right[:0], sides[1]), p.appendSum(out[:0], sides[2])
 		a.Constrain(left, right, out)
 	}
 	for _, s := range t.ranges {

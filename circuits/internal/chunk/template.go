@@ -1,6 +1,8 @@
 package chunk
 
 import (
+	"slices"
+
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
 	"github.com/tickproof/tickproof/circuits/internal/program"
@@ -10,7 +12,7 @@ import (
 type template struct {
 	*program.Template
 	args        [][]sum // by step
-	constraints [][3]sum
+	constraints [][3]sum // the Product steps' first
 	ranges      []sum
 	lookups     [][]sum // the count, then the words
 	members     [][]sum
@@ -28,10 +30,17 @@ type term struct {
 func newTemplate(source *program.Template) *template {
 	t := &template{Template: source, ranges: newSums(source.Ranges), outputs: newSums(source.Outputs)}
 	for _, step := range source.Steps {
-		t.args = append(t.args, newSums(step.Args))
+		args := newSums(step.Args)
+		if t.args = append(t.args, args); step.Op == program.Product {
+			out := sum{{wire: step.Out, by: fr.One(), isOne: true}}
+			t.constraints = append(t.constraints, [3]sum{args[0], args[1], out.less(1, args[2])})
+		}
 	}
 	for _, sides := range source.Constraints {
 		t.constraints = append(t.constraints, [3]sum(newSums(sides[:])))
+	}
+	for i, usual := range source.Usual {
+		t.constraints[i] = about(t.constraints[i], usual)
 	}
 	for _, l := range source.Lookups {
 		t.lookups = append(t.lookups, newSums(append([]program.Sum{l.Count}, l.Words...)))
@@ -52,6 +61,22 @@ func newSums(source []program.Sum) []sum {
 		}
 	}
 	return sums
+}
+
+// less returns s − k·o.
+func (s sum) less(k int64, o sum) sum {
+	if k == 0 {
+		return s
+	}
+	s, by := slices.Clone(s), element(-k)
+	for _, t := range o {
+		i := slices.IndexFunc(s, func(u term) bool { return u.wire == t.wire })
+		if i < 0 {
+			i, s = len(s), append(s, term{wire: t.wire})
+		}
+		s[i].isOne = s[i].by.Add(&s[i].by, t.by.Mul(&t.by, &by)).IsOne()
+	}
+	return slices.DeleteFunc(s, func(t term) bool { return t.by.IsZero() })
 }
 
 // A frame is the values of one copy of a template's wires.

@@ -16,6 +16,11 @@ type Template struct {
 	Members     []Member `json:"members,omitempty"`
 	Outputs     []Sum    `json:"outputs"`
 
+	// Usual has, for each Product step and then each constraint, the values that A and B most often
+	// have together. The circuit has the same constraint about A and B less those, since a
+	// constraint whose factors are both zero is the cheapest to prove. It is empty before calibration.
+	Usual [][2]int64 `json:"usual,omitempty"`
+
 	Costs map[string]int `json:"costs"` // constraints, by system
 }
 

@@ -72,7 +72,7 @@ func (b *Builder) Finish() *System {
 func (b *Builder) key(l lookup, powers []Expr) (key Expr) {
 	for i, word := range slices.Backward(l.words) {
 		if key = b.Product(word, powers[i], key); i == len(l.words)-l.gated {
-			b.Constrain(key, Int(1).Minus(l.count), nil)
+			b.Constrain(key, l.count, key)
 		}
 	}
 	return key
