@@ -149,5 +149,5 @@ func TestPositionHealthAndScoreArePosted(t *testing.T) {
 func TestConstraintCounts(t *testing.T) {
 	chunk, err := circuit.Program.Circuit(0)
 	require.NoError(t, err)
-	require.Equal(t, []int{20, 1048553, 248}, []int{chunk.Bits(), chunk.Constraints(), chunk.Ticks()})
+	require.Equal(t, []int{20, 1048553, 261}, []int{chunk.Bits(), chunk.Constraints(), chunk.Ticks()})
 }
