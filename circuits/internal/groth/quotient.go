@@ -11,6 +11,7 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr/fft"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/circuits/internal/quad"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
@@ -18,7 +19,7 @@ import (
 
 // evaluate returns A on a domain of n points and then B, or an error that names the first broken constraint.
 func evaluate(ctx context.Context, s *r1cs.System, n int, wires []fr.Element) (sides []fr.Element, err error) {
-	sides = make([]fr.Element, 2*n)
+	sides = huge.Make[fr.Element](2 * n)
 	a, b := sides[:n], sides[n:]
 	var broken atomic.Bool
 	err = parallel.Blocks(ctx, s.Len(), block, func(from, to int) {

@@ -8,6 +8,7 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fp"
 
+	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 )
 
@@ -76,7 +77,7 @@ func writePoints[P any](w io.Writer, points []P, appendPoint func([]byte, *P) []
 }
 
 func readPoints[P any](r io.Reader, count, size int, set func(*P, []byte)) ([]P, error) {
-	points, buffer := make([]P, count), make([]byte, min(count, pointsAtOnce)*size)
+	points, buffer := huge.Make[P](count), make([]byte, min(count, pointsAtOnce)*size)
 	for some := range slices.Chunk(points, pointsAtOnce) {
 		if _, err := io.ReadFull(r, buffer[:len(some)*size]); err != nil {
 			return nil, err

@@ -7,6 +7,7 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr/fft"
 
+	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/circuits/internal/quad"
 )
@@ -31,7 +32,7 @@ type tree struct {
 // quotientInQuads is [quotient] in package quad's arithmetic. The domain has at least 8 points, as every system hashes its challenge.
 func quotientInQuads(ctx context.Context, domain *fft.Domain, sides []fr.Element) error {
 	m := len(sides) / 4
-	t := tree{make([]quad.Quad, m), newTwiddles(domain)}
+	t := tree{huge.Make[quad.Quad](m), newTwiddles(domain)}
 	parts := max(m/partSize, 1)
 	size := m / parts
 	tile := min(tileSize, size)
@@ -67,7 +68,7 @@ func newTwiddles(domain *fft.Domain) []quad.Quad {
 		roots = append(roots, *new(fr.Element).Square(&roots[len(roots)-1]))
 	}
 	w1, w2, minusOne := roots[len(roots)-1], roots[len(roots)-2], *new(fr.Element).SetInt64(-1)
-	twiddles := make([]quad.Quad, m/4+1)
+	twiddles := huge.Make[quad.Quad](m/4 + 1)
 	twiddles[0] = quad.Fr.Of([4]quad.Element{fr.One(), w1, w2, *new(fr.Element).Mul(&w1, &w2)})
 	twiddles[m/4] = quad.Fr.Of([4]quad.Element{minusOne})
 	for known, level := 1, len(roots)-3; level >= 0; known, level = 2*known, level-1 {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
+	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/circuits/internal/quad"
 )
@@ -62,30 +63,30 @@ func sumWidth(scalars []fr.Element) int {
 // recode returns the scalars' digits by window, from −2^(width−1) up to but not including 2^(width−1).
 // A point at infinity gets zeros.
 func (g *Group[P]) recode(ctx context.Context, points []P, scalars []fr.Element, width int) ([][]int16, error) {
-	digits := make([][]int16, windows(width))
+	digits, all := make([][]int16, windows(width)), huge.Make[int16](windows(width)*len(scalars))
 	for window := range digits {
-		digits[window] = make([]int16, len(scalars))
+		digits[window] = all[window*len(scalars):][:len(scalars)]
 	}
 	var infinity P
-	return digits, parallel.Blocks(ctx, len(scalars), 16*batch, func(from, to int) {
-		for i := from; i < to; i++ {
-			if scalars[i].IsZero() || points[i] == infinity {
-				continue
-			}
-			h := signed(&scalars[i])
-			sign, bias, carry := 1, 1<<(width-1), 0
-			if h.negative {
-				sign, bias = -1, bias-1
-			}
-			for window, row := range digits[:(h.length+1)/width+1] {
-				limb, shift := window*width/64, uint(window*width%64)
-				raw := h.size[limb] >> shift
-				if limb+1 < len(h.size) {
-					raw |= h.size[limb+1] << 1 << (63 - shift)
+	return digits, parallel.Blocks(ctx, len(scalars), batch, func(from, to int) {
+		var sizes [fr.Limbs + 1][batch]uint64
+		var signs, carries [batch]int // a sign is 0 or −1
+		for i := range to - from {
+			if points[from+i] != infinity {
+				h := signed(&scalars[from+i])
+				sizes[0][i], sizes[1][i], sizes[2][i], sizes[3][i] = h.size[0], h.size[1], h.size[2], h.size[3]
+				if h.negative {
+					signs[i] = -1
 				}
-				d := int(raw&(1<<width-1)) + carry
-				carry = (d + bias) >> width
-				row[i] = int16(sign * (d - carry<<width))
+			}
+		}
+		for window, row := range digits {
+			low, high, shift := &sizes[window*width/64], &sizes[window*width/64+1], window*width&63
+			base, row := 1<<width, row[from:to]
+			for i := range row {
+				d := int(low[i]>>shift|high[i]<<1<<(63-shift))&(base-1) + carries[i]
+				over := (base>>1 - signs[i] - 1 - d) >> 63 // −1 if the digit must borrow from the next
+				row[i], carries[i] = int16((d-base&over)^signs[i]-signs[i]), -over
 			}
 		}
 	})

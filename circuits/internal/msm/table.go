@@ -6,6 +6,7 @@ import (
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
+	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
 )
 
@@ -25,7 +26,7 @@ func (g *Group[P]) Table(ctx context.Context, count int) (*Table[P], error) {
 	t := &Table[P]{group: g, width: bestWidth(count)}
 	unit := g.generator
 	for range windows(t.width) {
-		row := make([]P, 1<<(t.width-1)+1)
+		row := huge.Make[P](1<<(t.width-1) + 1)
 		row[1] = unit
 		t.rows = append(t.rows, row)
 		for range t.width {
@@ -52,7 +53,7 @@ func (t *Table[P]) fill(row []P) {
 // Multiples returns the generator times each scalar, and wipes its own copies of the scalars.
 // It tells advance, from any goroutine, how many more it has done.
 func (t *Table[P]) Multiples(ctx context.Context, scalars []fr.Element, advance func(int)) ([]P, error) {
-	points := make([]P, len(scalars))
+	points := huge.Make[P](len(scalars))
 	// A core takes many scalars through one row before the next, so that the row stays in cache.
 	share := min(32*batch, len(scalars)/runtime.GOMAXPROCS(0)+1)
 	err := parallel.Blocks(ctx, len(scalars), share, func(from, to int) {

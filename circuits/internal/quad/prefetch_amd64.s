@@ -11,7 +11,7 @@ turn:
 	MOVL       (DX), AX
 	SHRL       $1, AX
 	IMULQ      stride+24(FP), AX
-	PREFETCHT1 (SI)(AX*1)
+	PREFETCHT0 (SI)(AX*1)
 	ADDQ       $4, DX
 	DECQ       CX
 	JNZ        turn
