@@ -48,7 +48,7 @@ func (c *Circuit) Cut(ctx context.Context, transcript *sim.Transcript, options .
 	if err := r.requireOver(); err != nil {
 		return nil, nil, err
 	}
-	pieces, err := c.cutForProof(ctx, r, options)
+	pieces, err := c.cutForProof(ctx, r, options, nil)
 	if err != nil {
 		return nil, nil, err
 	}

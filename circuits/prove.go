@@ -1,9 +1,14 @@
 package circuits
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
+	"golang.org/x/sync/errgroup"
+
+	"github.com/tickproof/tickproof/circuits/internal/parallel"
 	"github.com/tickproof/tickproof/sim"
 )
 
@@ -52,8 +57,8 @@ func (c *Circuit) chunkTicks(options []ProveOption) int {
 }
 
 // cutForProof refuses a round that no proof can hold.
-func (c *Circuit) cutForProof(ctx context.Context, r *round, options []ProveOption) ([]piece, error) {
-	pieces, err := c.cut(ctx, r, c.chunkTicks(options))
+func (c *Circuit) cutForProof(ctx context.Context, r *round, options []ProveOption, found func(*piece)) ([]piece, error) {
+	pieces, err := c.cutAnd(ctx, r, c.chunkTicks(options), found)
 	if len(pieces) > MaxProofChunks {
 		return nil, fmt.Errorf("the round needs %d chunks, and a proof holds %d at most; use larger chunks", len(pieces), MaxProofChunks)
 	}
@@ -69,24 +74,53 @@ func (k *Keys) ProveChunks(ctx context.Context, transcript *sim.Transcript, prog
 	return k.prove(ctx, r, progress, options)
 }
 
+// prove cuts the round while it proves the first pieces. The cutting runs far ahead, and stops the proving if it fails.
 func (k *Keys) prove(ctx context.Context, r *round, progress Progress, options []ProveOption) ([]ChunkProof, error) {
-	pieces, err := k.circuit.cutForProof(ctx, r, options)
-	if err != nil {
+	ctx, stop := context.WithCancel(parallel.WithLimit(ctx, k.cores))
+	defer stop()
+	cutting, ctx := errgroup.WithContext(ctx)
+	pieces := make(chan *piece, len(r.inputs))
+	parallel.Go(ctx, cutting, func() error {
+		defer close(pieces)
+		_, err := k.circuit.cutForProof(ctx, r, options, func(p *piece) { pieces <- p })
+		return err
+	})
+	chunks, err := k.provePieces(ctx, r, pieces, progress)
+	if err != nil && ctx.Err() == nil {
+		stop()
+		_ = cutting.Wait() // it was only stopped
 		return nil, err
 	}
-	progress.report("proving", 0, len(r.inputs))
-	var chunks []ChunkProof
-	for _, p := range pieces {
-		wires, err := k.circuit.solve(r, p)
-		if err != nil {
-			return nil, err
+	if err := cmp.Or(cutting.Wait(), err); err != nil {
+		return nil, err
+	}
+	return chunks, nil
+}
+
+// provePieces finds each piece's wires, which takes one core, while it proves the piece before.
+func (k *Keys) provePieces(ctx context.Context, r *round, pieces <-chan *piece, progress Progress) (chunks []ChunkProof, err error) {
+	var next *piece
+	var wires []fr.Element
+	solveNext := func() (err error) {
+		if next = <-pieces; next != nil {
+			wires, err = k.circuit.solve(r, *next)
 		}
-		proof, err := k.proveWires(ctx, wires)
-		if err != nil {
+		return err
+	}
+	progress.report("proving", 0, len(r.inputs))
+	if err := solveNext(); err != nil {
+		return nil, err
+	}
+	for next != nil {
+		ticks, solved := next.to.Log.Ticks, wires
+		var ahead errgroup.Group
+		parallel.Go(ctx, &ahead, solveNext)
+		proof, err := k.proveWires(ctx, solved)
+		if err := cmp.Or(err, ahead.Wait()); err != nil {
 			return nil, err
 		}
 		chunks = append(chunks, proof)
-		progress.report("proving", p.to.Log.Ticks, len(r.inputs))
+		progress.report("proving", ticks, len(r.inputs))
 	}
 	return chunks, nil
 }

@@ -68,6 +68,11 @@ type piece struct {
 
 // cut divides a round into chunks of at most so many ticks.
 func (c *Circuit) cut(ctx context.Context, r *round, most int) ([]piece, error) {
+	return c.cutAnd(ctx, r, most, nil)
+}
+
+// cutAnd is cut, and tells found, which may be nil, of each piece as it goes.
+func (c *Circuit) cutAnd(ctx context.Context, r *round, most int, found func(*piece)) ([]piece, error) {
 	machine, _, err := r.game.Load(r.transcript)
 	if err != nil {
 		return nil, err
@@ -83,6 +88,9 @@ func (c *Circuit) cut(ctx context.Context, r *round, most int) ([]piece, error) 
 			return nil, c.explain(r)
 		} else if err != nil {
 			return nil, err
+		}
+		if found != nil {
+			found(&p)
 		}
 		pieces, at, rest = append(pieces, p), p.to, rest[len(p.inputs):]
 	}

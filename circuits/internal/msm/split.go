@@ -52,12 +52,25 @@ func split(k *fr.Element) [2]half {
 	return [2]half{signed(&a), signed(&b)}
 }
 
+var order = func() (n number) {
+	n = minusOne.Bits()
+	n[0]++
+	return n
+}()
+
+// signed returns k or its opposite, whichever is smaller. A random sign would make a branch a poor guess.
 func signed(k *fr.Element) (h half) {
-	size := *k
-	if h.negative = k.LexicographicallyLargest(); h.negative {
-		size.Neg(k)
+	h.size = k.Bits()
+	var opposite number
+	var borrow, less uint64
+	for i := range opposite {
+		opposite[i], borrow = bits.Sub64(order[i], h.size[i], borrow)
+		_, less = bits.Sub64(opposite[i], h.size[i], less)
 	}
-	h.size = size.Bits()
+	for i := range opposite {
+		h.size[i] ^= (h.size[i] ^ opposite[i]) & -less
+	}
+	h.negative = less == 1
 	for i, limb := range h.size {
 		if limb != 0 {
 			h.length = 64*i + bits.Len64(limb)

@@ -75,9 +75,11 @@ func (g *Group[P]) recode(ctx context.Context, points []P, scalars []fr.Element,
 			if points[from+i] != infinity {
 				h := signed(&scalars[from+i])
 				sizes[0][i], sizes[1][i], sizes[2][i], sizes[3][i] = h.size[0], h.size[1], h.size[2], h.size[3]
+				sign := 0
 				if h.negative {
-					signs[i] = -1
+					sign = -1
 				}
+				signs[i] = sign
 			}
 		}
 		for window, row := range digits {
