@@ -38,7 +38,7 @@ func compileFlawed(t *testing.T, game *flawedGame) (stored []byte, warning error
 	require.NoError(t, err)
 	circuit, err := front.Compile(source, described)
 	require.NoError(t, err)
-	program, err := compile.Tune(circuit, game, func(err error) { warning = err })
+	program, err := compile.Tune(circuit, game, "", func(err error) { warning = err })
 	require.NoError(t, err)
 	stored, err = program.Marshal()
 	require.NoError(t, err)

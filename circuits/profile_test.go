@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	orchard "github.com/tickproof/tickproof/circuits/internal/testgames/orchard/circuit"
 	duel "github.com/tickproof/tickproof/games/duel/circuit"
+	"github.com/tickproof/tickproof/sim"
 )
 
 func TestAProfileAccountsForEveryConstraint(t *testing.T) {
@@ -39,4 +40,12 @@ func TestTheDuelsConstraintCounts(t *testing.T) {
 	circuit := must(duel.Program.Circuit(0))
 	require.Equal(t, []int{20, 1048552, 1036}, []int{circuit.Bits(), circuit.Constraints(), circuit.Ticks()})
 	require.Equal(t, circuit.Hash(), must(duel.Program.Circuit(20)).Hash(), "building must be deterministic, or cached keys are lost")
+
+	var counts []int
+	for _, round := range []*sim.Transcript{pacing(1800), pacing(7200), grinding(100)} {
+		_, chunks, err := circuit.Cut(t.Context(), round)
+		require.NoError(t, err)
+		counts = append(counts, len(chunks))
+	}
+	require.Equal(t, []int{2, 7, 25}, counts)
 }

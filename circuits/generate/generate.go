@@ -56,7 +56,8 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 	if err != nil {
 		return nil, err
 	}
-	program, err := compile.Tune(circuit, game, warn)
+	pkg, dir := source.Package(path)
+	program, err := compile.Tune(circuit, game, filepath.Join(dir, "circuit", "rounds"), warn)
 	if err != nil {
 		return nil, err
 	}
@@ -64,7 +65,6 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 	if err != nil {
 		return nil, err
 	}
-	pkg, dir := source.Package(path)
 	tick, err := native.Source(described.Plan, path, pkg, described.Description.Fingerprint)
 	if err != nil {
 		return nil, err

@@ -23,8 +23,8 @@ var recorded = flag.String("round", "", "a duel's transcript, whose setup and in
 
 const (
 	mostToOpen   = 10_000_000
-	mostToSettle = 80_000_000
-	benchChunks  = 3 // a round of 1,800 ticks
+	mostToSettle = 65_000_000
+	benchChunks  = 2 // a round of 1,800 ticks
 )
 
 // networkPrices returns a node that meters as the networks do. Devnet takes a class's

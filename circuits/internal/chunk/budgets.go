@@ -68,4 +68,3 @@ func (e *Evaluator) Estimate(ticks int) int {
 	ends := 1<<e.Program.Limb + e.setup.Cost() + e.open.Cost() + e.close.Cost() + e.Program.SetsCost() + compressions*r1cs.CompressCost
 	return ends + ticks*(e.tickCost+hashing) + e.rowCost(e.budgets(ticks))
 }
-

@@ -11,7 +11,7 @@ import (
 // A template is a program's, with its numbers in the field.
 type template struct {
 	*program.Template
-	args        [][]sum // by step
+	args        [][]sum  // by step
 	constraints [][3]sum // the Product steps' first
 	ranges      []sum
 	lookups     [][]sum // the count, then the words
