@@ -1,9 +1,11 @@
 package ledgertest
 
 import (
+	"math/big"
 	"slices"
 
 	"github.com/consensys/gnark-crypto/ecc/stark-curve/fp"
+	starkfr "github.com/consensys/gnark-crypto/ecc/stark-curve/fr"
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/terms"
@@ -66,6 +68,53 @@ func testSignatures(s *suite) {
 	m.neither(terms.ErrUnsigned, "a short list", honest, func(f *deploy.Settlement) { f.Players = f.Players[:1] })
 	m.neither(terms.ErrUnsigned, "nobody's", honest, func(f *deploy.Settlement) { f.Players = nil })
 	m.settles(honest)
+}
+
+// Players judge a signature with package terms. If a ledger refused one that they take, a loser could
+// seem to sign a round and so block it.
+func testSignatureForms(s *suite) {
+	order := starkfr.Modulus()
+	minus := func(f terms.Felt) terms.Felt {
+		n := f.Bytes()
+		return s.felt(new(big.Int).Sub(order, new(big.Int).SetBytes(n[:])))
+	}
+	// These keys are the generator and the opposite of its double, so a verifier's sums meet equal and opposite points.
+	m := s.start(2, func(m *match) {
+		for seat, scalar := range []terms.Felt{terms.NewFelt(1), minus(terms.NewFelt(2))} {
+			key, err := terms.ParsePrivateKey(scalar.String())
+			s.NoError(err)
+			m.players[seat], m.terms.Seats[seat].Key = key, key.Public()
+		}
+	})
+	honest, chain := m.honest(0, 0), s.Ledger.Chain()
+	for what, change := range map[string]func(*terms.Signature){
+		"r is zero":      func(g *terms.Signature) { g.R = terms.Felt{} },
+		"s is zero":      func(g *terms.Signature) { g.S = terms.Felt{} },
+		"r is the order": func(g *terms.Signature) { g.R = s.felt(order) },
+		"s is the order": func(g *terms.Signature) { g.S = s.felt(order) },
+		"r is negated":   func(g *terms.Signature) { g.R = minus(g.R) },
+	} {
+		forged := m.forges(terms.ErrBadSignature, what, honest, func(f *deploy.Settlement) { change(&f.Players[0]) })
+		_, err := forged.Signers(chain, m.terms)
+		s.ErrorIs(err, terms.ErrBadSignature, what)
+	}
+	m.neither(terms.ErrNoSeat, "a signature past the seats", honest, func(f *deploy.Settlement) {
+		f.Players = append(f.Players, f.Players[0])
+	})
+
+	for seat := range honest.Players {
+		honest.Players[seat].S = minus(honest.Players[seat].S)
+	}
+	honest.Players = append(honest.Players, terms.Signature{}) // a blank past the seats says nothing
+	_, err := honest.Signers(chain, m.terms)
+	s.NoError(err)
+	m.settles(honest)
+}
+
+func (s *suite) felt(n *big.Int) terms.Felt {
+	f, err := plus(terms.Hash{}, n).Felt()
+	s.NoError(err)
+	return f
 }
 
 func testReferee(s *suite) {

@@ -57,6 +57,7 @@ func Run(t *testing.T, factory func(*testing.T) Fixture) {
 		{"Rule3Transcript", testTranscript},
 		{"Rule4Seed", testSeed},
 		{"Rule5Signatures", testSignatures},
+		{"Rule5SignatureForms", testSignatureForms},
 		{"Rule5Referee", testReferee},
 		{"Rule6Result", testResult},
 		{"Rule7Order", testOrder},
