@@ -66,7 +66,7 @@ func (l *Ledger) stands(ctx context.Context, p position, head node.Block) (err e
 }
 
 func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit int) (events []deploy.Event, at position, err error) {
-	resumed, stamped := from.read == 0, node.Block{}
+	resumed, seen := from.read == 0, page{unknown: map[terms.Felt]error{}}
 	for raw, err := range l.node.Events(ctx, node.Filter{Keys: [][]terms.Felt{{abi.Tickproof}}, From: from.block, To: head}) {
 		if err != nil {
 			return nil, at, err
@@ -81,7 +81,7 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 			}
 			continue
 		}
-		event, err := l.read(ctx, raw, &stamped)
+		event, err := l.read(ctx, raw, &seen)
 		if err != nil {
 			return nil, at, err
 		}
@@ -103,10 +103,20 @@ func (l *Ledger) scan(ctx context.Context, from position, head node.Block, limit
 	return events, at, nil
 }
 
-// read decodes an event. It returns an error only if asking again could help. An unreadable event
-// takes the time of its block, of which stamped keeps the last.
-func (l *Ledger) read(ctx context.Context, raw node.Event, stamped *node.Block) (event deploy.Event, err error) {
-	g, problem := l.game(ctx, raw.From)
+// A page keeps what reading its earlier events has found out.
+type page struct {
+	unknown map[terms.Felt]error // why each contract is no game
+	stamped node.Block           // that of the last unreadable event, which takes its time
+}
+
+// read decodes an event. It returns an error only if asking again could help.
+func (l *Ledger) read(ctx context.Context, raw node.Event, seen *page) (event deploy.Event, err error) {
+	var g *game
+	problem := seen.unknown[raw.From]
+	if problem == nil {
+		g, problem = l.game(ctx, raw.From)
+		seen.unknown[raw.From] = problem
+	}
 	switch {
 	case problem == nil:
 		event, problem = g.emitter().Read(raw.Keys, raw.Data)
@@ -119,10 +129,10 @@ func (l *Ledger) read(ctx context.Context, raw node.Event, stamped *node.Block) 
 	if problem == nil {
 		return event, nil
 	}
-	if stamped.Hash != raw.BlockHash {
-		*stamped, err = l.node.Block(ctx, raw.Block)
+	if seen.stamped.Hash != raw.BlockHash {
+		seen.stamped, err = l.node.Block(ctx, raw.Block)
 	}
-	event.Time, event.Change = stamped.Time, deploy.Unreadable{Reason: problem.Error(), Keys: raw.Keys, Data: raw.Data}
+	event.Time, event.Change = seen.stamped.Time, deploy.Unreadable{Reason: problem.Error(), Keys: raw.Keys, Data: raw.Data}
 	return event, err
 }
 

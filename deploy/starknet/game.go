@@ -176,10 +176,11 @@ func (l *Ledger) described(ctx context.Context, address terms.Felt, number uint6
 		}
 		part, err := abi.Span(event.Data)
 		if felts = append(felts, part...); err != nil || len(felts) > maxConstructor {
-			break
+			return nil, stranger{errors.New("its description is malformed")}
 		}
 	}
-	return nil, stranger{fmt.Errorf("the node has no description of it in block %d", number)}
+	// It is no stranger: a node that lags, or a reorg since the wiring was read, may have it next time.
+	return nil, fmt.Errorf("game %v: %w: the node has no description of it in block %d", address, deploy.ErrUnknownGame, number)
 }
 
 // authenticate works out the address that the description would be deployed at. Anyone can

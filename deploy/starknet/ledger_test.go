@@ -1,7 +1,9 @@
 package starknet_test
 
 import (
+	"slices"
 	"strings"
+	"sync/atomic"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -77,4 +79,34 @@ func TestAContractThatIsNoGameIsNeverCalled(t *testing.T) {
 	_, err := ledger.Game(t.Context(), ledger.Account())
 	require.ErrorIs(t, err, deploy.ErrUnknownGame)
 	require.ErrorIs(t, ledger.Abandon(t.Context(), terms.MatchID{Game: ledger.Account()}), deploy.ErrUnknownMatch)
+}
+
+// A prover gives up a round whose match stays unknown, so one lapse of the node must not last.
+func TestAGameIsFoundOnceTheNodeHasItsDescription(t *testing.T) {
+	d := devnet.Shared(t)
+	s := dashSite(t, d.URL)
+	_, before := s.events(s.ledger, "")
+	m := s.draft(2, 1).start()
+
+	var lagging atomic.Bool
+	var lapses atomic.Int64
+	lag := func(r *devnet.Request, next func() *devnet.Reply) *devnet.Reply {
+		if _, ofOneGame := r.Param("filter").(map[string]any)["address"]; ofOneGame && lagging.Load() {
+			lapses.Add(1)
+			return &devnet.Reply{Result: map[string]any{"events": []any{}}}
+		}
+		return next()
+	}
+	ledger := dial(t, d.Proxy(t, devnet.On("starknet_getEvents", lag)), starknet.Options{})
+
+	lagging.Store(true)
+	events, _ := s.events(ledger, before)
+	s.Equal(slices.Repeat([]string{"unreadable"}, 6), kinds(events))
+	s.EqualValues(1, lapses.Load(), "a page asks once for each game")
+	_, err := ledger.Match(t.Context(), m.id)
+	s.ErrorIs(err, deploy.ErrUnknownMatch)
+
+	lagging.Store(false)
+	s.NoError(ledger.Settle(t.Context(), m.prove(0, dashWin(0))))
+	s.Equal(deploy.Decided, m.state().Status)
 }
