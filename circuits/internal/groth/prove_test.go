@@ -153,6 +153,8 @@ func TestWipeLeavesNoSecret(t *testing.T) {
 	for _, v := range vectors {
 		require.NotEqual(t, make([]fr.Element, len(v)), v)
 	}
+	waste.discard(logs.a, nil)
+	require.Equal(t, make([]fr.Element, len(logs.a)), logs.a)
 	waste.wipe()
 	require.Zero(t, waste)
 	for _, v := range vectors {

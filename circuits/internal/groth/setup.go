@@ -3,6 +3,7 @@ package groth
 import (
 	"context"
 	"math/big"
+	"slices"
 	"sync"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254"
@@ -27,7 +28,7 @@ func Setup(ctx context.Context, s *r1cs.System, progress func(done, total int)) 
 
 func (t *toxicWaste) setup(ctx context.Context, s *r1cs.System, progress func(done, total int)) (*ProvingKey, *groth16.VerifyingKey, error) {
 	pk := &ProvingKey{layout: newLayout(s), domain: newDomain(s)}
-	inG1, inG2 := len(pk.inA)+len(pk.inK)+s.Len()+2*len(s.Committed), len(pk.inB)
+	inG1, inG2 := len(pk.inA)+len(pk.inK)+s.Len()+2*len(s.Committed)+s.Public+3, len(pk.inB)+5
 	advance := meter(progress, inG1+g2Cost*inG2)
 	advance(0)
 
@@ -36,29 +37,15 @@ func (t *toxicWaste) setup(ctx context.Context, s *r1cs.System, progress func(do
 		return nil, nil, err
 	}
 
-	g1, err := msm.G1.Table(ctx, inG1)
-	if err != nil {
+	// G2 goes first, so that its table is gone before the key is large.
+	var few1 []bn254.G1Affine
+	var few2 []bn254.G2Affine
+	if err := multiply(ctx, t, msm.G2, func(n int) { advance(g2Cost * n) },
+		[]*[]bn254.G2Affine{&pk.b, &few2}, &logs.b, &logs.verifierG2); err != nil {
 		return nil, nil, err
 	}
-	for i, scalars := range [][]fr.Element{logs.a, logs.k, logs.z, logs.basis, logs.basisSigma} {
-		if *pk.inG1()[i], err = g1.Multiples(ctx, scalars, advance); err != nil {
-			return nil, nil, err
-		}
-	}
-	g2, err := msm.G2.Table(ctx, inG2)
-	if err != nil {
-		return nil, nil, err
-	}
-	if pk.b, err = g2.Multiples(ctx, logs.b, func(n int) { advance(g2Cost * n) }); err != nil {
-		return nil, nil, err
-	}
-
-	few1, err := g1.Multiples(ctx, logs.verifierG1, func(int) {})
-	if err != nil {
-		return nil, nil, err
-	}
-	few2, err := g2.Multiples(ctx, logs.verifierG2, func(int) {})
-	if err != nil {
+	if err := multiply(ctx, t, msm.G1, advance,
+		append(pk.inG1(), &few1), &logs.a, &logs.k, &logs.z, &logs.basis, &logs.basisSigma, &logs.verifierG1); err != nil {
 		return nil, nil, err
 	}
 	vk, err := newVerifyingKey(few1, few2)
@@ -67,6 +54,21 @@ func (t *toxicWaste) setup(ctx context.Context, s *r1cs.System, progress func(do
 	}
 	pk.alpha, pk.beta = vk.G1.Alpha, vk.G2.Beta
 	return pk, vk, nil
+}
+
+// multiply sets each list of points to the generator times its logarithms, and discards those.
+func multiply[P comparable](ctx context.Context, t *toxicWaste, group *msm.Group[P], advance func(int), points []*[]P, logs ...*[]fr.Element) error {
+	count := 0
+	for _, scalars := range logs {
+		count += len(*scalars)
+	}
+	table, err := group.Table(ctx, count)
+	for i := 0; i < len(logs) && err == nil; i++ {
+		*points[i], err = table.Multiples(ctx, *logs[i], advance)
+		t.discard(*logs[i])
+		*logs[i] = nil
+	}
+	return err
 }
 
 // g2Cost is roughly how many points of G1 take as long to make as one of G2.
@@ -123,6 +125,14 @@ func (t *toxicWaste) vector(n int) []fr.Element {
 	return v
 }
 
+// discard wipes vectors early, and lets go of their memory.
+func (t *toxicWaste) discard(vectors ...[]fr.Element) {
+	for _, v := range vectors {
+		clear(v)
+		t.vectors = slices.DeleteFunc(t.vectors, func(held []fr.Element) bool { return len(held) == 0 || len(v) > 0 && &held[0] == &v[0] })
+	}
+}
+
 func (t *toxicWaste) wipe() {
 	for _, v := range t.vectors {
 		clear(v)
@@ -152,6 +162,8 @@ func (t *toxicWaste) logarithms(ctx context.Context, s *r1cs.System, pk *Proving
 		spread(s, k, inC, &shift[i])
 	}
 
+	t.discard(lagrange, shift)
+
 	scratch := t.vector(3)
 	overGamma, overDelta, term := scratch[0].Inverse(&t.gamma), scratch[1].Inverse(&t.delta), &scratch[2]
 	mixed := c // βA + αB + C: over δ for a private wire, over γ for the others
@@ -175,6 +187,7 @@ func (t *toxicWaste) logarithms(ctx context.Context, s *r1cs.System, pk *Proving
 	logs.verifierG1[0] = t.alpha
 	copy(logs.verifierG1[1:], t.pick(mixed, verifierWires(s)))
 	copy(logs.verifierG2, []fr.Element{t.beta, t.gamma, t.delta, t.g, *term.Mul(&t.g, &t.sigma).Neg(term)})
+	t.discard(a, b, c, k)
 	return logs, ctx.Err()
 }
 

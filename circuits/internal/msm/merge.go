@@ -53,7 +53,7 @@ func sortPicks[K int16 | int32](picks []quad.Pick, keys []K, classes int) (_ []q
 // It cuts the classes into runs, and walks a batch of runs in step with a running sum for each. So nearly every step is a
 // full batch of additions, however unequal the classes are. The runs of a class are then merged in turn.
 func (g *Group[P]) merge(ctx context.Context, points []P, picks []quad.Pick, ends []int32) []P {
-	longest := min(max((int32(len(picks))-ends[0])/batch, 8), longestRun)
+	longest := min(max((int32(len(picks))-ends[0]+batch-1)/batch, 8), longestRun) // short enough to fill a batch
 	runs := make([]run, 0, len(ends)+len(picks)/int(longest))
 	var long, keys []int32 // the classes that have several runs; and for each such run, which of those it is in
 	for class := 1; class < len(ends); class++ {

@@ -2,12 +2,13 @@ package msm
 
 import (
 	"context"
-	"runtime"
+	"slices"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 
 	"github.com/tickproof/tickproof/circuits/internal/huge"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
+	"github.com/tickproof/tickproof/circuits/internal/quad"
 )
 
 // batch is how many additions share an inversion. Their points fit a core's own cache.
@@ -16,24 +17,25 @@ const batch = 1024
 // A Table holds the generator times every digit in every window, so that any multiple of the
 // generator is one addition a window and no doubling.
 type Table[P comparable] struct {
-	group *Group[P]
-	width int
-	rows  [][]P // rows[w][d] is the generator times d·2^(w·width)
+	group  *Group[P]
+	width  int
+	points []P // a row for each window w, of the generator times d·2^(w·width) for d from 0
 }
+
+func (t *Table[P]) rowLength() int { return 1<<(t.width-1) + 1 }
 
 // Table returns the table that is quickest for about count multiples in all.
 func (g *Group[P]) Table(ctx context.Context, count int) (*Table[P], error) {
 	t := &Table[P]{group: g, width: bestWidth(count)}
+	t.points = huge.Make[P](windows(t.width) * t.rowLength())
 	unit := g.generator
-	for range windows(t.width) {
-		row := huge.Make[P](1<<(t.width-1) + 1)
+	for row := range slices.Chunk(t.points, t.rowLength()) {
 		row[1] = unit
-		t.rows = append(t.rows, row)
 		for range t.width {
 			g.add(&unit, &unit, &unit)
 		}
 	}
-	return t, parallel.Blocks(ctx, len(t.rows), 1, func(w, _ int) { t.fill(t.rows[w]) })
+	return t, parallel.Blocks(ctx, len(t.points), t.rowLength(), func(from, to int) { t.fill(t.points[from:to]) })
 }
 
 // fill completes a row from its entry for 1, by adding the last known entry to earlier ones.
@@ -54,39 +56,22 @@ func (t *Table[P]) fill(row []P) {
 // It tells advance, from any goroutine, how many more it has done.
 func (t *Table[P]) Multiples(ctx context.Context, scalars []fr.Element, advance func(int)) ([]P, error) {
 	points := huge.Make[P](len(scalars))
-	// A core takes many scalars through one row before the next, so that the row stays in cache.
-	share := min(32*batch, len(scalars)/runtime.GOMAXPROCS(0)+1)
-	err := parallel.Blocks(ctx, len(scalars), share, func(from, to int) {
-		numbers, terms := make([]number, to-from), make([]P, min(batch, share))
-		defer clear(numbers)
-		for i := range numbers {
-			numbers[i] = scalars[from+i].Bits()
-		}
-		for w := 0; w < len(t.rows) && ctx.Err() == nil; w++ {
-			for at := 0; at < len(numbers); at += batch {
-				some := numbers[at:min(at+batch, len(numbers))]
-				t.fetch(terms, some, w)
-				t.group.addAll(points[from+at:][:len(some)], terms)
+	alone, count, rowLength := parallel.WithLimit(ctx, 1), windows(t.width), t.rowLength()
+	err := parallel.Blocks(ctx, len(scalars), batch, func(from, to int) {
+		picks, ends := make([]quad.Pick, 0, count*(to-from)), make([]int32, 1, 1+to-from)
+		defer clear(picks[:cap(picks)])
+		for i := from; i < to; i++ {
+			n := scalars[i].Bits()
+			for w := range count {
+				if d := digit(&n, w, t.width); d != 0 {
+					sign := d >> 63
+					picks = append(picks, quad.Pick(2*(w*rowLength+(d^sign)-sign)-sign))
+				}
 			}
+			ends = append(ends, int32(len(picks)))
 		}
+		copy(points[from:], t.group.merge(alone, t.points, picks, ends)[1:])
 		advance(to - from)
 	})
 	return points, err
-}
-
-// fetch sets each term to the point for its number's digit in a window.
-func (t *Table[P]) fetch(terms []P, numbers []number, window int) {
-	// Signs are random, so they are noted without a branch, and cache misses overlap.
-	var negative [batch]int16
-	negatives := 0
-	for i := range numbers {
-		d := digit(&numbers[i], window, t.width)
-		sign := d >> 63
-		terms[i] = t.rows[window][(d^sign)-sign]
-		negative[negatives] = int16(i)
-		negatives -= sign
-	}
-	for _, i := range negative[:negatives] {
-		t.group.negate(&terms[i], &terms[i])
-	}
 }

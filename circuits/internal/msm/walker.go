@@ -26,7 +26,7 @@ var walkers = sync.Pool{New: func() any { return new(walker) }}
 // walkQuads is [Group.walk], four runs at a time. It returns the runs whose sums are wrong, as a point met itself or its opposite.
 func (g *Group[P]) walkQuads(sums, points []P, picks []quad.Pick, runs []run) (left []run) {
 	w := walkers.Get().(*walker)
-	defer func() { w.points = nil; walkers.Put(w) }()
+	defer w.release(runs)
 	w.points = quad.Elements(points)
 	w.degree = len(w.points) / len(points) / 2
 	clear(w.spoilt[:])
@@ -49,6 +49,15 @@ func (g *Group[P]) walkQuads(sums, points []P, picks []quad.Pick, runs []run) (l
 		}
 	}
 	return left
+}
+
+// release wipes the picks, which in making keys are the digits of secrets.
+func (w *walker) release(runs []run) {
+	for step := range runs[0].length {
+		clear(w.picks[step][:4*quads(runs)])
+	}
+	w.points = nil
+	walkers.Put(w)
 }
 
 func quads(runs []run) int { return (len(runs) + 3) / 4 }
