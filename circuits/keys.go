@@ -11,7 +11,6 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/groth"
 	"github.com/tickproof/tickproof/circuits/internal/keyfile"
 	"github.com/tickproof/tickproof/circuits/internal/parallel"
-	"github.com/tickproof/tickproof/terms"
 )
 
 // Keys prove one circuit. They come from a [KeyStore] or a [Ceremony], and many goroutines may prove at once.
@@ -64,16 +63,12 @@ func (k *Keys) writeProving(ctx context.Context, w io.Writer, progress Progress)
 // proveWires proves one chunk from its solved wires. It verifies the proof, which costs next to
 // nothing, so that a bad key or bad memory is found here and not by a ledger.
 func (k *Keys) proveWires(ctx context.Context, wires []fr.Element) (ChunkProof, error) {
+	chunk := ChunkProof{Statement: statementOf(wires[1:])} // first, so that the wires can go once they are summed
 	proof, err := groth.Prove(parallel.WithLimit(ctx, k.cores), k.circuit.system, k.proving, wires)
 	if err != nil {
 		return ChunkProof{}, err
 	}
-	chunk := ChunkProof{
-		Statement: terms.Statement{
-			From: wires[1].Bytes(), To: wires[2].Bytes(), Transcript: wires[3].Bytes(), Result: wires[4].Bytes(),
-		},
-		Groth16: groth.EncodeProof(proof),
-	}
+	chunk.Groth16 = groth.EncodeProof(proof)
 	if err := k.verifying.Verify(chunk); err != nil {
 		return ChunkProof{}, fmt.Errorf("the keys refuse their own proof, so check them: %w", err)
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"runtime"
 
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
@@ -37,10 +38,17 @@ func Prove(ctx context.Context, s *r1cs.System, pk *ProvingKey, wires []fr.Eleme
 		if err := stage.run(p, ctx); err != nil {
 			return nil, err
 		}
+		if s.Len() > large {
+			runtime.GC()
+		}
 	}
 	proof := p.proof // which frees the rest
 	return &proof, nil
 }
+
+// large is the number of constraints above which a stage's arrays are collected before the next stage makes its own.
+// That takes milliseconds, and left to itself the collector would let them pile up in proportion to the key.
+const large = 1 << 18
 
 // A prover is one proof under way.
 type prover struct {
