@@ -5,7 +5,7 @@
 //   - To multiply each of many points by its own scalar, as a ceremony does: [Group.Scale], [Group.Transform], [Group.Combine].
 //
 // All rest on adding many pairs of affine points at once, with one inversion for them all.
-// Nothing here runs in constant time.
+// Tables and sums do so in package quad's arithmetic where the processor has it. Nothing here runs in constant time.
 package msm
 
 import (

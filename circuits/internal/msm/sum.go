@@ -20,14 +20,14 @@ func (g *Group[P]) Sum(ctx context.Context, points []P, scalars []fr.Element) (s
 	if err != nil {
 		return sum, err
 	}
-	byBit, alone := make([]P, len(digits)*width), parallel.WithLimit(ctx, 1)
+	byBit, share := make([]P, len(digits)*width), parallel.WithLimit(ctx, max(parallel.Cores(ctx)/len(digits), 1))
 	spare := sync.Pool{New: func() any { return new([]quad.Pick) }}
 	if err := parallel.Blocks(ctx, len(digits), 1, func(window, _ int) {
 		picks := spare.Get().(*[]quad.Pick)
 		defer spare.Put(picks)
 		var ends []int32
 		if *picks, ends = sortPicks(*picks, digits[window], 1<<(width-1)); int(ends[0]) < len(*picks) {
-			g.sumByBit(alone, byBit[window*width:][:width], g.merge(alone, points, *picks, ends))
+			g.sumByBit(share, byBit[window*width:][:width], g.merge(share, points, *picks, ends))
 		}
 	}); err != nil {
 		return sum, err

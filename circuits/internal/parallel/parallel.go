@@ -24,6 +24,9 @@ func Limit(ctx context.Context) int {
 	return cores
 }
 
+// Cores returns how many cores a context's work may use.
+func Cores(ctx context.Context) int { return cmp.Or(Limit(ctx), runtime.GOMAXPROCS(0)) }
+
 // Go adds a task to a group. Under a limit it runs the task at once, as one task may use all that is allowed.
 func Go(ctx context.Context, group *errgroup.Group, task func() error) {
 	if Limit(ctx) == 0 {
@@ -38,7 +41,7 @@ func Go(ctx context.Context, group *errgroup.Group, task func() error) {
 func Blocks(ctx context.Context, n, size int, work func(from, to int)) error {
 	var next atomic.Int64
 	var workers sync.WaitGroup
-	for range min(cmp.Or(Limit(ctx), runtime.GOMAXPROCS(0)), (n+size-1)/size) {
+	for range min(Cores(ctx), (n+size-1)/size) {
 		workers.Go(func() {
 			for ctx.Err() == nil {
 				from := int(next.Add(1)-1) * size
