@@ -17,7 +17,7 @@ func TestARoundIsCutAlikeHoweverItsRowsCome(t *testing.T) {
 	c, game, random, short := must(duel.Program.Circuit(17)), duel.Program.Game(), rand.New(rand.NewPCG(1, 2)), 0
 	for seed := range uint32(2) {
 		transcript, most := must(game.PlayBots(must(game.Setup(0)), 2, seed, 1)), []int{c.Ticks(), c.Ticks() - 1}[seed]
-		outline, whole, err := c.Cut(t.Context(), transcript, circuits.MaxTicks(most))
+		outline, whole, err := c.Cut(t.Context(), transcript, circuits.WithMaxTicks(most))
 		require.NoError(t, err)
 		var chain []terms.Statement
 		for i, chunk := range whole {
@@ -30,7 +30,7 @@ func TestARoundIsCutAlikeHoweverItsRowsCome(t *testing.T) {
 		description := must(game.Describe())
 		require.NoError(t, terms.CheckChain(description, must(terms.StateHash(description, machine.Values())), seed, chain, outline.Outcome))
 
-		cutter := must(c.Cutter(transcript.Setup, outline.Players, seed, circuits.MaxTicks(most)))
+		cutter := must(c.Cutter(transcript.Setup, outline.Players, seed, circuits.WithMaxTicks(most)))
 		_, err = cutter.Add([][]int64{rows[0], {1 << 40}})
 		require.ErrorContains(t, err, "tick 1")
 		var grown []circuits.Chunk

@@ -12,8 +12,8 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-// ProofFormat is the version of the proof files that this package writes, and the newest that it reads.
-const ProofFormat = 1
+// proofFormat is the version of the proof files that this package writes, and the newest that it reads.
+const proofFormat = 1
 
 // The limits of a proof file.
 const (
@@ -80,7 +80,7 @@ func (p *Proof) Encode() ([]byte, error) {
 		key   string
 		value any
 	}{
-		{"format", ProofFormat}, {"game", p.Game}, {"bits", p.Bits}, {"circuit", p.Circuit}, {"key", p.Key},
+		{"format", proofFormat}, {"game", p.Game}, {"bits", p.Bits}, {"circuit", p.Circuit}, {"key", p.Key},
 		{"setup", setup}, {"players", p.Players}, {"seed", p.Seed}, {"outcome", outcome},
 	} {
 		value, err := json.Marshal(member.value)

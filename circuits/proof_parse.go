@@ -54,8 +54,8 @@ func ParseProof(data []byte) (*Proof, error) {
 
 func readProofFormat(value json.RawMessage) error {
 	format, err := strict.NewReader(value).Integer(1, math.MaxInt32)
-	if err == nil && format > ProofFormat {
-		return fmt.Errorf("%d is newer than this program, which reads format %d; upgrade it", format, ProofFormat)
+	if err == nil && format > proofFormat {
+		return fmt.Errorf("%d is newer than this program, which reads format %d; upgrade it", format, proofFormat)
 	}
 	return err
 }

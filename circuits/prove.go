@@ -17,8 +17,8 @@ type ProveOption func(*proveOptions)
 
 type proveOptions struct{ maxTicks int }
 
-// MaxTicks ends each chunk after n ticks at most. What the chain proves does not depend on the cuts.
-func MaxTicks(n int) ProveOption {
+// WithMaxTicks ends each chunk after n ticks at most. What the chain proves does not depend on the cuts.
+func WithMaxTicks(n int) ProveOption {
 	return func(o *proveOptions) { o.maxTicks = min(o.maxTicks, max(n, 1)) }
 }
 

@@ -34,7 +34,7 @@ func TestProofs(t *testing.T) {
 	t.Run("a true one verifies, however it is cut", func(t *testing.T) {
 		require.NoError(t, program.Verify(store, cloneProof(proof)))
 		require.NoError(t, proof.Covers(game, transcript))
-		finer := must(keys.Prove(t.Context(), transcript, nil, circuits.MaxTicks(7)))
+		finer := must(keys.Prove(t.Context(), transcript, nil, circuits.WithMaxTicks(7)))
 		require.Greater(t, len(finer.Chunks), len(proof.Chunks))
 		require.Equal(t, proof.Outcome, finer.Outcome)
 		require.NoError(t, program.Verify(store, finer))

@@ -173,8 +173,8 @@ func writeJobs(w io.Writer, jobs ...prover.Job) {
 	columns(w, rows...)
 	gap := "\n"
 	for _, j := range jobs {
-		if j.Cause != "" {
-			fmt.Fprintf(w, "%sJob %d: %q\n", gap, j.ID, j.Cause) // quoted, as any worker may have written it
+		if j.Problem != "" {
+			fmt.Fprintf(w, "%sJob %d: %q\n", gap, j.ID, j.Problem) // quoted, as any worker may have written it
 			gap = ""
 		}
 	}

@@ -119,10 +119,10 @@ func (r *queuedRound) work(ctx context.Context, keys *circuits.Keys) (prover.Sta
 	}
 	app, trouble := r.match.app, ""
 	status, err := r.queue.Wait(ctx, r.id, func(s prover.Status) {
-		if s.Trouble != trouble && s.Trouble != "" && s.Stage != prover.Stuck {
-			app.progress.Say("warning: the round is held up, and will be tried again: %s", app.discreet(errors.New(s.Trouble), nil))
+		if s.Problem != trouble && s.Problem != "" && s.Stage != prover.Stuck {
+			app.progress.Say("warning: the round is held up, and will be tried again: %s", app.discreet(errors.New(s.Problem), nil))
 		}
-		if trouble = s.Trouble; s.Stage == prover.Proving {
+		if trouble = s.Problem; s.Stage == prover.Proving {
 			app.progress.Report("proving", s.Proved, s.Ticks)
 		}
 	})

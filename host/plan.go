@@ -9,7 +9,6 @@ import (
 	"strings"
 	"time"
 
-	"github.com/tickproof/tickproof/host/client"
 	"github.com/tickproof/tickproof/host/internal/protocol"
 	"github.com/tickproof/tickproof/host/internal/room"
 	"github.com/tickproof/tickproof/internal/guard"
@@ -23,9 +22,9 @@ const (
 	defaultJoin    = 600
 
 	// Players refuse terms outside these. Half of their limit to joining leaves room for a clock that is wrong.
-	minPeriod = int64(client.MinPeriod / time.Second)
-	maxPeriod = int64(client.MaxPeriod / time.Second)
-	maxJoin   = int64(client.MaxJoin / time.Second / 2)
+	minPeriod = int64(protocol.MinPeriod / time.Second)
+	maxPeriod = int64(protocol.MaxPeriod / time.Second)
+	maxJoin   = int64(protocol.MaxJoin / time.Second / 2)
 )
 
 // plan checks a spec and fills in its defaults, so that a room cannot fail for it once its players have come.

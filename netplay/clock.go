@@ -42,18 +42,18 @@ func stamp(d time.Duration) uint16 { return uint16(d.Milliseconds()) }
 // So whatever the others claim, the game runs neither faster than the clock nor much slower.
 // A referee counts a slow page's gaps against it, so those are made up whatever the others claim too.
 func (s *Session[S]) pace() time.Duration {
-	tick, last := s.config.tick(), history.Never
+	tick, last := s.options.tick(), history.Never
 	var lead time.Duration
-	for m := range s.seats.Without(s.config.Self).All() {
+	for m := range s.seats.Without(s.options.Self).All() {
 		if p := &s.peers[m]; s.present(m) && s.record.live(m) {
 			lead, last = max(lead, p.lead), min(last, p.frame)
 		}
 	}
 	behind := 0
 	if s.refereed() && s.clock.passed.real <= slowPage {
-		behind = s.config.lookahead()
+		behind = s.options.lookahead()
 	} else if last != history.Never {
-		behind = min(max(last-s.target, 0), s.config.lookahead())
+		behind = min(max(last-s.target, 0), s.options.lookahead())
 	}
 	passed := min(s.clock.passed.real, max(pause, tick)+tick*time.Duration(behind))
 	const steps = 256 // the slowdown reaches its most at a lead of 5 ticks
@@ -67,7 +67,7 @@ func (s *Session[S]) measure(p *peer, frame int, echo uint16) {
 		trip = p.roundTrip + (min(trip, p.roundTrip+pause)-p.roundTrip)/8
 	}
 	p.roundTrip = trip
-	tick := s.config.tick()
+	tick := s.options.tick()
 	lead := time.Duration(min(max(s.target-frame, -2*MaxLookahead), 2*MaxLookahead))*tick + s.clock.passed.awake - p.roundTrip/2
 	p.frame, p.lead = frame, p.lead+(lead-p.lead)/8
 }

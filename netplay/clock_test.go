@@ -12,7 +12,7 @@ import (
 func TestTheStepIsFixedHoweverOftenUpdateIsCalled(t *testing.T) {
 	for _, rate := range []int{2, 30, 60, 144} {
 		for _, calls := range []time.Duration{24, 60, 240} {
-			b := newTable(t, tallyGame(1<<20), plan{Config: netplay.Config{Rate: rate}})
+			b := newTable(t, tallyGame(1<<20), plan{Options: netplay.Options{Rate: rate}})
 			b.run(time.Second)
 			before := b.members[0].Status().Frame
 			for range 5 * calls {
@@ -37,7 +37,7 @@ func TestATurnBasedGameInLockstepKeepsItsRateDespiteLoss(t *testing.T) {
 }
 
 func TestADelayThatCoversTheLatencyAvoidsRollbacks(t *testing.T) {
-	b := newTable(t, tallyGame(300), plan{network: far, Config: netplay.Config{Delay: 6}})
+	b := newTable(t, tallyGame(300), plan{network: far, Options: netplay.Options{Delay: 6}})
 	m, input := b.members[0], b.members[0].input
 	m.input = func(s *tally, values []int64) {
 		require.Equal(t, max(0, len(m.gave)-6), s.Tick)

@@ -78,7 +78,7 @@ func (s *Session[S]) replay() {
 	}
 	was := t.frame
 	if frame, differs := t.replay(); differs {
-		s.report(Repaired, s.config.Self, frame)
+		s.report(Repaired, s.options.Self, frame)
 		for m := range s.peers { // what they agreed with is gone
 			s.peers[m].agreed = min(s.peers[m].agreed, frame)
 		}

@@ -48,7 +48,7 @@ func TestAPassingMismatchIsRepairedByAReplay(t *testing.T) {
 }
 
 func TestARepairStartsFromTheLastAgreedState(t *testing.T) {
-	b := newTable(t, tallyGame(600), plan{network: far, Config: netplay.Config{Lockstep: true, Delay: 8}})
+	b := newTable(t, tallyGame(600), plan{network: far, Options: netplay.Options{Lockstep: true, Delay: 8}})
 	game, steps := b.game, 0
 	game.Step = func(s *tally, row []int64) { steps++; b.game.Step(s, row) }
 	b.open(0, game, b.Port(0))
@@ -124,7 +124,7 @@ func TestDifferentInputForDifferentPeersStopsARoundWithNoReferee(t *testing.T) {
 		for _, lockstep := range []bool{false, true} {
 			game := tallyGame(100)
 			game.Hash = func(*tally) uint64 { return 1 } // the states need not show it
-			b := newTable(t, game, plan{players: 3, network: far, Config: netplay.Config{Lockstep: lockstep}})
+			b := newTable(t, game, plan{players: 3, network: far, Options: netplay.Options{Lockstep: lockstep}})
 			var checks [3]map[int]wire.Check
 			b.Tap = func(from int, _ netplay.Set, packet []byte) {
 				if d := decode(t, b.format(), packet); from < 2 {
@@ -171,7 +171,7 @@ func TestASpectatorWhoIsLiedToDoesNotFinish(t *testing.T) {
 }
 
 func TestAReplayThatChangesAgreedFramesNeedsAgreementAgain(t *testing.T) {
-	b := newTable(t, tallyGame(200), plan{spectators: 1, network: far, Config: netplay.Config{Lockstep: true, Delay: 8}})
+	b := newTable(t, tallyGame(200), plan{spectators: 1, network: far, Options: netplay.Options{Lockstep: true, Delay: 8}})
 	game, reached := b.game, 0
 	game.Step = func(s *tally, row []int64) {
 		if b.game.Step(s, row); s.Tick <= reached { // only a replay ends early

@@ -4,7 +4,7 @@
 //   - To describe a round, use [World] for a world game, or fill in a [Game].
 //   - To test that a game can be rolled back, use [CheckDeterminism].
 //   - To give a member a key, use [NewPrivateKey] or [KeyFrom].
-//   - To play, referee or watch, fill in a [Config], call [New], and then [Session.Update] on every frame.
+//   - To play, referee or watch, fill in [Options], call [New], and then [Session.Update] on every frame.
 //   - To draw, use [Session.State] and [Session.Status]; to log, [Session.Events].
 //   - To get the transcript, wait for [Session.Finished] and take [Session.Rows].
 //   - To come back after a reload, give a new session [Session.Played] and a higher Epoch.

@@ -41,7 +41,7 @@ func TestTheRefereeDeclaresFromWhichFrameInputIsMissing(t *testing.T) {
 	// Each member had the dropped player's input up to another frame. The referee is member 3.
 	for _, had := range [][]int{{40, 60, 0, 50}, {50, 50, 0, 50}, {70, 70, 0, 50}, {10, 10, 0, 50}, {20, 0, 0, 0}} {
 		for _, lockstep := range []bool{false, true} {
-			b := newTable(t, tallyGame(200), plan{players: 3, referee: true, network: far, Config: netplay.Config{Lockstep: lockstep, Delay: 8}})
+			b := newTable(t, tallyGame(200), plan{players: 3, referee: true, network: far, Options: netplay.Options{Lockstep: lockstep, Delay: 8}})
 			b.members[2].input = func(_ *tally, values []int64) { values[0], values[1] = 9, int64(len(b.members[2].gave)%100) }
 			b.corrupt(2, func(d *draft) { d.cut(had[d.to]) })
 			rows, from := b.finish(), had[3]
@@ -63,7 +63,7 @@ func TestTheRefereeDeclaresFromWhichFrameInputIsMissing(t *testing.T) {
 func TestAMissingRuleThatLeavesItsRangeIsClamped(t *testing.T) {
 	game := tallyGame(30)
 	game.Missing = func(last []int64) { last[1] += 60 }
-	b := newTable(t, game, plan{referee: true, Config: netplay.Config{Timeout: time.Second}})
+	b := newTable(t, game, plan{referee: true, Options: netplay.Options{Timeout: time.Second}})
 	b.members[1].paused = true
 	rows := b.finish(0, 2)
 	require.Equal(t, []int64{60, 100, 100}, []int64{rows[0][3], rows[1][3], rows[29][3]})

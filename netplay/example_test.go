@@ -42,7 +42,7 @@ func Example() {
 	var sessions [2]*netplay.Session[world.Machine]
 	var bots [2]func() ([]int64, error)
 	for seat := range sessions {
-		config := netplay.Config{ID: [32]byte{1}, Members: members, Self: seat, Key: keys[seat], Delay: 2}
+		config := netplay.Options{ID: [32]byte{1}, Members: members, Self: seat, Key: keys[seat], Delay: 2}
 		sessions[seat] = must(netplay.New(game, config, pipe{inboxes, seat}))
 		bots[seat] = sessions[seat].State().Bot(seat, 1)
 	}

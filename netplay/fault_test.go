@@ -37,7 +37,7 @@ func TestNoChecksumIsOfAPredictionOrSentBeforeItsReplay(t *testing.T) {
 func TestDroppingAPlayerWhoIsFullyCaughtUpRollsNothingBack(t *testing.T) {
 	game := tallyGame(200)
 	game.Missing = nil
-	b := newTable(t, game, plan{players: 3, referee: true, Config: netplay.Config{Timeout: time.Second, Delay: 5}})
+	b := newTable(t, game, plan{players: 3, referee: true, Options: netplay.Options{Timeout: time.Second, Delay: 5}})
 	b.members[2].input = func(*tally, []int64) {}
 	b.corrupt(1, func(d *draft) { d.cut(50) })
 	m := b.members[0]
@@ -199,7 +199,7 @@ func TestARollbackWhileTimeSyncHoldsAPlayerBackIsReplayed(t *testing.T) {
 
 // garble has member 2 seal and send a body of its own choosing among its true packets. The others must finish alike, or stop.
 func garble(t *testing.T, referee bool, bodies func(honest []byte) []byte) {
-	b := newTable(t, tallyGame(40), plan{players: 3, referee: referee, Config: netplay.Config{Timeout: 300 * time.Millisecond}})
+	b := newTable(t, tallyGame(40), plan{players: 3, referee: referee, Options: netplay.Options{Timeout: 300 * time.Millisecond}})
 	ring, format := b.keyring(2), b.format()
 	b.Tap = func(from int, to netplay.Set, packet []byte) {
 		if from != 2 {

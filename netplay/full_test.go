@@ -19,7 +19,7 @@ func TestManyRandomScenarios(t *testing.T) {
 }
 
 func TestARoundStopsAtMaxTicks(t *testing.T) {
-	b := newTable(t, tallyGame(1<<30), plan{referee: true, Config: netplay.Config{Rate: netplay.MaxRate}})
+	b := newTable(t, tallyGame(1<<30), plan{referee: true, Options: netplay.Options{Rate: netplay.MaxRate}})
 	b.until(func() bool { return b.members[0].Status().Confirmed > sim.MaxTicks-10_000 })
 	b.reload(0)
 	for _, m := range b.end() {

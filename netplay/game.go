@@ -96,10 +96,10 @@ func (g *Game[S]) check() error {
 // format returns the encoding of the game's input for some players.
 func (g *Game[S]) format(players int) (*wire.Format, error) {
 	if g.players != 0 && g.players != players {
-		return nil, fmt.Errorf("netplay: the round was booted for %d players, and Config.Members has %d", g.players, players)
+		return nil, fmt.Errorf("netplay: the round was booted for %d players, and Options.Members has %d", g.players, players)
 	}
 	if g.Seats != 0 && g.Seats < players {
-		return nil, fmt.Errorf("netplay: the game has %d seats, and Config.Members has %d players", g.Seats, players)
+		return nil, fmt.Errorf("netplay: the game has %d seats, and Options.Members has %d players", g.Seats, players)
 	}
 	fields := make([]wire.Range, len(g.Input))
 	for i, r := range g.Input {

@@ -38,7 +38,7 @@ func TestOnePacketAFrameServesAllPeers(t *testing.T) {
 func TestAFullHistoryOfChangingInputIsOneSmallPacket(t *testing.T) {
 	game := tallyGame(300)
 	game.Input = []netplay.Range{{Max: 1<<40 - 1}}
-	b := newTable(t, game, plan{players: 8, spectators: 8, Config: netplay.Config{Delay: netplay.MaxDelay}})
+	b := newTable(t, game, plan{players: 8, spectators: 8, Options: netplay.Options{Delay: netplay.MaxDelay}})
 	b.members[0].input = func(_ *tally, values []int64) { values[0]++ }
 	b.until(func() bool { return b.members[0].Status().Started })
 	b.Cut = func(from, to int) bool { return from == 0 && to == 1 }
@@ -93,7 +93,7 @@ func TestTheHorizonWaitsForAcknowledgements(t *testing.T) {
 }
 
 func TestTheConfirmedFrameIsTheSlowestPlayersAndNeverPassesTheState(t *testing.T) {
-	b := newTable(t, tallyGame(300), plan{players: 3, Config: netplay.Config{Delay: 10}})
+	b := newTable(t, tallyGame(300), plan{players: 3, Options: netplay.Options{Delay: 10}})
 	b.corrupt(2, func(d *draft) { d.cut(50) })
 	for range 180 {
 		b.tick()

@@ -38,5 +38,5 @@ func (s *Session[S]) present(member int) bool {
 }
 
 func (s *Session[S]) lately(when time.Duration) bool {
-	return s.clock.awake-when < min(absence, s.config.Timeout/2)
+	return s.clock.awake-when < min(absence, s.options.Timeout/2)
 }

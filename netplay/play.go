@@ -47,7 +47,7 @@ func (s *Session[S]) raiseHorizon() {
 // simulate brings the state as near to the target as the input allows, and reports whether it got there.
 func (s *Session[S]) simulate() bool {
 	t, frame := s.timeline, s.target
-	if final := s.record.rows.len(); t.ring == nil || frame > min(final, t.sealed()+maxSteps)+s.config.lookahead() {
+	if final := s.record.rows.len(); t.ring == nil || frame > min(final, t.sealed()+maxSteps)+s.options.lookahead() {
 		frame = min(frame, final, t.sealed()+maxSteps) // one who is catching up has no use for predictions
 	}
 	if err := t.advance(frame); err != nil {
@@ -61,10 +61,10 @@ func (s *Session[S]) playSeat(input func(S, []int64)) error {
 	if !s.started {
 		return nil
 	}
-	tick := s.config.tick()
+	tick := s.options.tick()
 	s.clock.due += s.pace()
-	for s.simulate() && s.clock.due >= tick && s.target < min(s.horizon+s.config.lookahead(), s.game.Limit) {
-		for s.own().len() < min(s.target+s.config.Delay+1, s.game.Limit) {
+	for s.simulate() && s.clock.due >= tick && s.target < min(s.horizon+s.options.lookahead(), s.game.Limit) {
+		for s.own().len() < min(s.target+s.options.Delay+1, s.game.Limit) {
 			if err := s.ask(input); err != nil {
 				s.clock.due = tick
 				return err
@@ -105,7 +105,7 @@ func (s *Session[S]) give(values []int64) error {
 
 // watch follows the final rows. They come in bursts, so any member but the referee may lag a little to show them evenly.
 func (s *Session[S]) watch() {
-	final, tick := s.record.rows.len(), s.config.tick()
+	final, tick := s.record.rows.len(), s.options.tick()
 	if s.isReferee() {
 		s.target = final
 	} else {

@@ -60,14 +60,14 @@ func (s *Session[S]) columns(member int) int {
 }
 
 func (s *Session[S]) take(packet *wire.Packet, age auth.Age) {
-	from, p, note := packet.From, &s.peers[packet.From], packet.Notes[s.config.Self]
+	from, p, note := packet.From, &s.peers[packet.From], packet.Notes[s.options.Self]
 	if age == auth.Resumed {
 		p.Reset(0)
 		p.pending.Frame = 0
 	}
 	// A packet counts only if its sender knew this epoch. It then cannot be a replay from before
 	// a reload, and it acknowledges all that its sender will ever take from the session before.
-	current := note.Heard && note.Epoch == s.config.Epoch
+	current := note.Heard && note.Epoch == s.options.Epoch
 	if age != auth.Late {
 		if current {
 			s.measure(p, packet.Frame, note.Echo)
@@ -92,7 +92,7 @@ func (s *Session[S]) take(packet *wire.Packet, age auth.Age) {
 }
 
 func (s *Session[S]) takeAck(packet *wire.Packet) {
-	p, self := &s.peers[packet.From], s.config.Self
+	p, self := &s.peers[packet.From], s.options.Self
 	switch {
 	case s.isReferee():
 		if p.Acknowledge(packet.Final, s.record.rows.len()) == history.AckAdvanced || packet.Final >= s.timeline.sealed() {
@@ -100,7 +100,7 @@ func (s *Session[S]) takeAck(packet *wire.Packet) {
 		}
 	case self < s.players:
 		ack := p.Acknowledge(packet.Acks[self], s.own().len())
-		if ack == history.AckImpossible && s.config.Epoch > 0 && !s.started && s.judges.Has(packet.From) {
+		if ack == history.AckImpossible && s.options.Epoch > 0 && !s.started && s.judges.Has(packet.From) {
 			s.stop(fmt.Errorf("member %d has %d inputs and Played has %d: %w", packet.From, packet.Acks[self], s.own().len(), ErrForgotten))
 		}
 	}
@@ -166,7 +166,7 @@ func (s *Session[S]) takeRow(frame int, row []byte) {
 		input, known := r.column(row, seat), r.next(seat)
 		switch {
 		case bytes.Equal(input, known):
-		case seat == s.config.Self || frame >= r.missing[seat]:
+		case seat == s.options.Self || frame >= r.missing[seat]:
 			s.stop(&EquivocationError{Seat: seat, Witness: s.referee, Frame: frame})
 			return
 		case known == nil:

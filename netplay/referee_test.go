@@ -70,7 +70,7 @@ func TestALoserCannotFreezeOrVoidARefereedRound(t *testing.T) {
 func TestWithNoRefereeATrickEndsInAgreementOrAReport(t *testing.T) {
 	for name, trick := range tricks {
 		t.Run(name, func(t *testing.T) {
-			b := newTable(t, tallyGame(240), plan{players: 3, spectators: 1, network: far, Config: netplay.Config{Timeout: 2 * time.Second}})
+			b := newTable(t, tallyGame(240), plan{players: 3, spectators: 1, network: far, Options: netplay.Options{Timeout: 2 * time.Second}})
 			b.corrupt(2, trick.lie)
 			var finished []int
 			for _, m := range b.end(0, 1, 3) {
@@ -118,7 +118,7 @@ func TestAFalseHintOfTheEndHoldsNobodyBack(t *testing.T) {
 
 func TestAPlayerWhoDripsInputIsDropped(t *testing.T) {
 	for _, lockstep := range []bool{false, true} {
-		b := newTable(t, tallyGame(600), plan{referee: true, network: far, Config: netplay.Config{Lockstep: lockstep, Delay: 8}})
+		b := newTable(t, tallyGame(600), plan{referee: true, network: far, Options: netplay.Options{Lockstep: lockstep, Delay: 8}})
 		b.corrupt(1, func(d *draft) { d.cut(int(b.Elapsed() / (300 * time.Millisecond))) })
 		b.finish()
 		require.Equal(t, []int{1}, b.referee().eventsOf(netplay.Dropped))
@@ -127,7 +127,7 @@ func TestAPlayerWhoDripsInputIsDropped(t *testing.T) {
 }
 
 func TestAPlayerWhoSendsFarAheadGetsNobodyDropped(t *testing.T) {
-	b := newTable(t, tallyGame(300), plan{referee: true, network: far, Config: netplay.Config{Timeout: time.Second}})
+	b := newTable(t, tallyGame(300), plan{referee: true, network: far, Options: netplay.Options{Timeout: time.Second}})
 	b.members[1].input = func(*tally, []int64) {}
 	b.corrupt(1, func(d *draft) {
 		if len(d.rows) > 0 {
@@ -139,7 +139,7 @@ func TestAPlayerWhoSendsFarAheadGetsNobodyDropped(t *testing.T) {
 }
 
 func TestAnHonestPlayerOnASlowLinkIsNotDropped(t *testing.T) {
-	b := newTable(t, tallyGame(60), plan{referee: true, network: hostile, Config: netplay.Config{Lockstep: true}})
+	b := newTable(t, tallyGame(60), plan{referee: true, network: hostile, Options: netplay.Options{Lockstep: true}})
 	b.finish()
 	require.Greater(t, b.Elapsed(), 2*netplay.DefaultTimeout)
 	require.Empty(t, b.referee().Events())
@@ -191,7 +191,7 @@ func TestARefereeWhoFailsIsGivenUp(t *testing.T) {
 		"it gives no row": func(d *draft) { d.cut(50) },
 	} {
 		t.Run(name, func(t *testing.T) {
-			b := newTable(t, tallyGame(600), plan{referee: true, spectators: 1, Config: netplay.Config{Timeout: 2 * time.Second}})
+			b := newTable(t, tallyGame(600), plan{referee: true, spectators: 1, Options: netplay.Options{Timeout: 2 * time.Second}})
 			b.corrupt(2, lie)
 			for _, m := range b.end() {
 				require.ErrorIs(t, m.err, netplay.ErrAbandoned)
@@ -204,7 +204,7 @@ func TestARefereeWhoFailsIsGivenUp(t *testing.T) {
 
 func TestARefereeSendsAThirdAsOftenUnlessPlayersWaitForIt(t *testing.T) {
 	for lockstep, want := range map[bool]int{false: 20, true: 60} {
-		b := newTable(t, tallyGame(600), plan{referee: true, network: far, Config: netplay.Config{Lockstep: lockstep, Delay: 10}})
+		b := newTable(t, tallyGame(600), plan{referee: true, network: far, Options: netplay.Options{Lockstep: lockstep, Delay: 10}})
 		b.run(2 * time.Second)
 		packets, before := 0, b.members[0].Status().Frame
 		b.Tap = func(from int, _ netplay.Set, _ []byte) { packets += from / 2 }

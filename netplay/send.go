@@ -59,7 +59,7 @@ func (s *Session[S]) stream() (*tape, int) {
 // within reach. So no member can hold that packet back: those who are further behind get their own.
 func (s *Session[S]) send() error {
 	_, end := s.stream()
-	reach := min(maxHistory, s.record.Reach(s.columns(s.config.Self)))
+	reach := min(maxHistory, s.record.Reach(s.columns(s.options.Self)))
 	first, behind := end, Set(0)
 	for m := range s.contacts.All() {
 		switch acked := s.peers[m].Acked(); {
@@ -89,7 +89,7 @@ func (s *Session[S]) send() error {
 
 func (s *Session[S]) beat(first, end int, behind Set) time.Duration {
 	w := &s.sender
-	switch patient := s.isReferee() && !s.config.Lockstep; {
+	switch patient := s.isReferee() && !s.options.Lockstep; {
 	case end > w.rows && !patient:
 		return freshBeat
 	case behind != 0 || !s.started:
@@ -99,7 +99,7 @@ func (s *Session[S]) beat(first, end int, behind Set) time.Duration {
 	case first < end || s.record.rows.len() > w.final+maxHistory/4:
 		return resendBeat
 	}
-	return min(idleBeat, s.config.Timeout/8)
+	return min(idleBeat, s.options.Timeout/8)
 }
 
 // sendCatchUp serves the members who are behind in turn, each from where it was left.
@@ -177,7 +177,7 @@ func (s *Session[S]) post(to Set, check wire.Check, first, end int) (through int
 	s.sender.sequence++
 	r, packet := s.record, &s.packet
 	*packet = wire.Packet{
-		From: s.config.Self, To: uint16(to), Epoch: s.config.Epoch, Sequence: s.sender.sequence, Stamp: stamp(s.clock.real),
+		From: s.options.Self, To: uint16(to), Epoch: s.options.Epoch, Sequence: s.sender.sequence, Stamp: stamp(s.clock.real),
 		Started: s.started, Frame: s.target, Final: r.rows.len(), Check: check,
 	}
 	for seat := range s.players {

@@ -15,7 +15,7 @@ import (
 // it acts only in [Session.Update]. It is for one goroutine at a time.
 type Session[S any] struct {
 	game      Game[S]
-	config    Config
+	options   Options
 	transport Transport
 	keys      *auth.Keyring
 
@@ -45,12 +45,12 @@ type Session[S any] struct {
 }
 
 // New returns a member's session. It starts by itself once every player is there.
-func New[S any](game Game[S], config Config, transport Transport) (*Session[S], error) {
+func New[S any](game Game[S], options Options, transport Transport) (*Session[S], error) {
 	if transport == nil {
 		return nil, errors.New("netplay: a session needs a Transport")
 	}
-	game.Input, config.Members = slices.Clone(game.Input), slices.Clone(config.Members)
-	members, err := config.check(game.Rate)
+	game.Input, options.Members = slices.Clone(game.Input), slices.Clone(options.Members)
+	members, err := options.check(game.Rate)
 	if err := cmp.Or(game.check(), err); err != nil {
 		return nil, err
 	}
@@ -59,30 +59,30 @@ func New[S any](game Game[S], config Config, transport Transport) (*Session[S], 
 		return nil, err
 	}
 	s := &Session[S]{
-		game: game, config: config, transport: transport, roster: members,
-		peers: make([]peer, len(config.Members)), record: newRecord(&game, format), values: make([]int64, len(game.Input)),
+		game: game, options: options, transport: transport, roster: members,
+		peers: make([]peer, len(options.Members)), record: newRecord(&game, format), values: make([]int64, len(game.Input)),
 	}
 	if err := s.meet(); err != nil {
 		return nil, err
 	}
 	lookahead := 0
-	if s.seated() && !config.Lockstep {
-		lookahead = config.lookahead()
+	if s.seated() && !options.Lockstep {
+		lookahead = options.lookahead()
 	}
-	if s.timeline, err = newTimeline(&s.game, s.record, config.ID, lookahead); err != nil {
+	if s.timeline, err = newTimeline(&s.game, s.record, options.ID, lookahead); err != nil {
 		return nil, err
 	}
-	if err := s.resume(config.Played); err != nil {
+	if err := s.resume(options.Played); err != nil {
 		return nil, err
 	}
-	s.config.Played = nil
+	s.options.Played = nil
 	return s, nil
 }
 
 // meet works out whom this member talks to, and the keys for that.
 func (s *Session[S]) meet() (err error) {
-	self := s.config.Self
-	switch role := s.config.Members[self].Role; {
+	self := s.options.Self
+	switch role := s.options.Members[self].Role; {
 	case role == Referee:
 		s.contacts = s.everyone
 	case s.refereed():
@@ -97,10 +97,10 @@ func (s *Session[S]) meet() (err error) {
 	}
 	s.contacts = s.contacts.Without(self)
 	keys := make([][32]byte, len(s.peers))
-	for i, m := range s.config.Members {
+	for i, m := range s.options.Members {
 		keys[i] = m.Key
 	}
-	if s.keys, err = auth.New(s.config.ID, self, s.config.Key.secret(), keys); err != nil {
+	if s.keys, err = auth.New(s.options.ID, self, s.options.Key.secret(), keys); err != nil {
 		return fmt.Errorf("netplay: %w", err)
 	}
 	return nil
@@ -108,17 +108,17 @@ func (s *Session[S]) meet() (err error) {
 
 func (s *Session[S]) resume(played [][]int64) error {
 	if len(played) > s.game.Limit {
-		return fmt.Errorf("netplay: Config.Played has %d inputs, and a round has at most %d ticks", len(played), s.game.Limit)
+		return fmt.Errorf("netplay: Options.Played has %d inputs, and a round has at most %d ticks", len(played), s.game.Limit)
 	}
 	for frame, values := range played {
 		if len(values) != len(s.values) {
-			return fmt.Errorf("netplay: Config.Played[%d] has %d values; want %d", frame, len(values), len(s.values))
+			return fmt.Errorf("netplay: Options.Played[%d] has %d values; want %d", frame, len(values), len(s.values))
 		}
 		if err := s.give(values); err != nil {
-			return fmt.Errorf("netplay: Config.Played[%d]: %w", frame, err)
+			return fmt.Errorf("netplay: Options.Played[%d]: %w", frame, err)
 		}
 	}
-	s.target = max(0, len(played)-s.config.Delay)
+	s.target = max(0, len(played)-s.options.Delay)
 	return nil
 }
 
@@ -132,7 +132,7 @@ func (s *Session[S]) resume(played [][]int64) error {
 // An illegal input is an error and is asked for again, and the transport's errors are passed on.
 // Any other error stops the session, and every later call returns it too.
 func (s *Session[S]) Update(now time.Time, input func(state S, values []int64)) error {
-	s.clock.set(now, s.config.Timeout)
+	s.clock.set(now, s.options.Timeout)
 	s.receive()
 	var err error
 	if s.err == nil && !s.finished {
@@ -169,10 +169,10 @@ func (s *Session[S]) RowsFrom(frame int) [][]int64 {
 	return s.record.unpackRows(min(max(frame, 0), sealed), sealed)
 }
 
-// Played returns every input that this player has given, for [Config.Played]. An input leaves in the
+// Played returns every input that this player has given, for [Options.Played]. An input leaves in the
 // Update that asks for it, so to outlive a crash it must be stored by the input function itself.
 func (s *Session[S]) Played() [][]int64 {
-	if !s.seats.Has(s.config.Self) {
+	if !s.seats.Has(s.options.Self) {
 		return nil
 	}
 	played := make([][]int64, s.own().len())
@@ -183,9 +183,11 @@ func (s *Session[S]) Played() [][]int64 {
 	return played
 }
 
-func (s *Session[S]) own() *tape { return &s.record.given[s.config.Self] }
+func (s *Session[S]) own() *tape { return &s.record.given[s.options.Self] }
 
 // seated reports whether this member is a player who is not dropped.
-func (s *Session[S]) seated() bool { return s.seats.Has(s.config.Self) && s.record.live(s.config.Self) }
+func (s *Session[S]) seated() bool {
+	return s.seats.Has(s.options.Self) && s.record.live(s.options.Self)
+}
 
-func (s *Session[S]) isReferee() bool { return s.config.Self == s.referee }
+func (s *Session[S]) isReferee() bool { return s.options.Self == s.referee }

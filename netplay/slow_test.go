@@ -15,7 +15,7 @@ import (
 
 func TestAFalseFrameGetsNoSlowPageDropped(t *testing.T) {
 	for _, frames := range []int{60, 120} {
-		b := newTable(t, tallyGame(1500), plan{referee: true, network: far, Config: netplay.Config{Timeout: 5 * time.Second}})
+		b := newTable(t, tallyGame(1500), plan{referee: true, network: far, Options: netplay.Options{Timeout: 5 * time.Second}})
 		b.corrupt(1, func(d *draft) { d.Frame = 0 })
 		b.run(time.Second)
 		for i := 0; !b.referee().Finished(); i++ {
@@ -46,7 +46,7 @@ func (f *flooded) Receive(buffer []byte) int {
 func TestAFloodCrowdsNobodyOut(t *testing.T) {
 	for name, victim := range map[string]int{"a player": 0, "the referee": 2} {
 		t.Run(name, func(t *testing.T) {
-			b := newTable(t, tallyGame(240), plan{referee: true, spectators: 3, Config: netplay.Config{Timeout: time.Second}})
+			b := newTable(t, tallyGame(240), plan{referee: true, spectators: 3, Options: netplay.Options{Timeout: time.Second}})
 			b.open(victim, b.game, &flooded{Transport: b.Port(victim), Network: b.Network, member: victim})
 			b.finish(0, 1, 2)
 			require.Empty(t, b.referee().Events())

@@ -87,7 +87,7 @@ func (s *Session[S]) Status() Status {
 		Started: s.started, Frame: t.frame, Confirmed: t.sealed(), Horizon: min(s.horizon, t.sealed()),
 		Rollbacks: t.rollbacks, Replayed: t.replayed, Refused: s.refused,
 	}
-	if !s.started || s.clock.awake-s.progressed > pause+s.config.tick() {
+	if !s.started || s.clock.awake-s.progressed > pause+s.options.tick() {
 		status.Waiting = s.waiting()
 	}
 	for m := range s.everyone.All() {
@@ -98,7 +98,7 @@ func (s *Session[S]) Status() Status {
 			status.Members[m].Dropped, status.Members[m].Missing = true, s.record.missing[m]
 		}
 	}
-	status.Members[s.config.Self].Heard = true
+	status.Members[s.options.Self].Heard = true
 	return status
 }
 
@@ -111,7 +111,7 @@ func (s *Session[S]) waiting() (members Set) {
 		return s.judges
 	}
 	final := s.record.rows.len()
-	for seat := range s.seats.Without(s.config.Self).All() {
+	for seat := range s.seats.Without(s.options.Self).All() {
 		p, late := &s.peers[seat], false
 		switch {
 		case !s.record.live(seat):

@@ -57,7 +57,7 @@ func worldGame(t testing.TB, definition world.Definition, setup string, players 
 
 // A plan says who is at a table. The referee, if there is one, comes just after the players.
 type plan struct {
-	netplay.Config
+	netplay.Options
 	players, spectators int // 0 players means 2
 	referee             bool
 	network             simnet.Conditions
@@ -75,7 +75,7 @@ type table[S any] struct {
 
 type member[S any] struct {
 	*netplay.Session[S]
-	config netplay.Config
+	config netplay.Options
 	input  func(S, []int64)
 	gave   [][]int64
 	paused bool
@@ -99,12 +99,12 @@ var keys = func() (keys [netplay.MaxMembers]netplay.PrivateKey) {
 	return keys
 }()
 
-func (p plan) config(self int) netplay.Config {
+func (p plan) config(self int) netplay.Options {
 	roles := slices.Repeat([]netplay.Role{netplay.Player}, max(p.players, 2))
 	if p.referee {
 		roles = append(roles, netplay.Referee)
 	}
-	config := p.Config
+	config := p.Options
 	for i, role := range append(roles, slices.Repeat([]netplay.Role{netplay.Spectator}, p.spectators)...) {
 		config.Members = append(config.Members, netplay.Member{Role: role, Key: keys[i].Public()})
 	}

@@ -18,17 +18,17 @@ const (
 )
 
 // grace is how long a player who is there may take over its next input: the tick in which it left, and the one after it came back.
-func (c *Config) grace() time.Duration { return 2 * c.tick() }
+func (o *Options) grace() time.Duration { return 2 * o.tick() }
 
 // credit pays off a player's debt for some new input.
 func (s *Session[S]) credit(seat, frames int) {
 	// A player can be only so many frames ahead of the rows that it has, and a round trip may take a second.
-	ahead := s.config.Delay + 1
-	if !s.config.Lockstep {
-		ahead += s.config.lookahead()
+	ahead := s.options.Delay + 1
+	if !s.options.Lockstep {
+		ahead += s.options.lookahead()
 	}
 	p := &s.peers[seat]
-	p.debt = max(0, p.debt-time.Duration(frames)*max(slowest*s.config.tick(), time.Second/time.Duration(ahead)))
+	p.debt = max(0, p.debt-time.Duration(frames)*max(slowest*s.options.tick(), time.Second/time.Duration(ahead)))
 }
 
 // keepTime is the referee's time-out. Time counts against a player who is silent, or whose input is needed for the next row.
@@ -42,8 +42,8 @@ func (s *Session[S]) keepTime() {
 		followed = max(followed, s.peers[seat].followed)
 	}
 	if followed == 0 || !s.lately(followed) { // it may be the referee who is cut off, in either direction
-		if s.clock.awake-followed >= s.config.Timeout {
-			s.abandon(s.seats, s.config.Timeout)
+		if s.clock.awake-followed >= s.options.Timeout {
+			s.abandon(s.seats, s.options.Timeout)
 		}
 		return
 	}
@@ -53,7 +53,7 @@ func (s *Session[S]) keepTime() {
 		if !s.record.live(seat) || !needed && s.present(seat) {
 			continue
 		}
-		if p.debt += s.clock.passed.awake; needed && p.debt >= s.config.Timeout+s.config.grace() {
+		if p.debt += s.clock.passed.awake; needed && p.debt >= s.options.Timeout+s.options.grace() {
 			s.drop(seat, given)
 		}
 	}
@@ -61,16 +61,16 @@ func (s *Session[S]) keepTime() {
 
 // wait is the time-out of every member but the referee.
 func (s *Session[S]) wait() {
-	since, limit := s.progressed, patience*s.config.Timeout
+	since, limit := s.progressed, patience*s.options.Timeout
 	switch {
 	case s.refereed() && s.present(s.referee):
-		limit += MaxPlayers * s.config.Timeout // it may have to drop one player after another
+		limit += MaxPlayers * s.options.Timeout // it may have to drop one player after another
 	case s.refereed():
 		since = s.peers[s.referee].heard
 	case s.seated():
-		limit = s.config.Timeout
+		limit = s.options.Timeout
 	}
-	if s.finished || s.clock.awake-since < limit+s.config.grace() {
+	if s.finished || s.clock.awake-since < limit+s.options.grace() {
 		return
 	}
 	for m := range s.judges.All() {

@@ -54,8 +54,8 @@ type Job struct {
 	Priority int       `json:"priority"`        // from 1, which goes first, to 4
 	Failures int       `json:"failures"`        // attempts that have failed, in all
 	Created  time.Time `json:"created"`
-	Worker   string    `json:"worker,omitempty"` // the last process that took it
-	Cause    string    `json:"cause,omitempty"`  // what holds it up, or else its last failure
+	Worker   string    `json:"worker,omitempty"`  // the last process that took it
+	Problem  string    `json:"problem,omitempty"` // what holds it up, or else its last failure
 }
 
 // A JobFilter chooses jobs. The zero value takes the first [MaxJobs].
@@ -103,7 +103,7 @@ func (q *Queue) list(ctx context.Context, condition string, args ...any) ([]Job,
 	var chain, game, instance string
 	var chunk int
 	err := q.db.Conn(ctx).Each("SELECT id, queue, state, chain, game, instance, number, keys, coalesce(chunk, -1), trouble FROM "+jobRows+" WHERE "+condition, args,
-		[]any{&job.ID, &job.Kind, &job.State, &chain, &game, &instance, &job.Round.Number, queuedb.JSON(&keys), &chunk, &job.Cause}, func() error {
+		[]any{&job.ID, &job.Kind, &job.State, &chain, &game, &instance, &job.Round.Number, queuedb.JSON(&keys), &chunk, &job.Problem}, func() error {
 			if job.Game, job.Chunk = keys.Game, nil; chunk >= 0 {
 				job.Chunk = new(chunk)
 			}
@@ -120,8 +120,8 @@ func (q *Queue) list(ctx context.Context, condition string, args ...any) ([]Job,
 	for _, row := range rows {
 		job := &jobs[places[row.ID]]
 		job.Priority, job.Failures, job.Created, job.Worker = row.Priority, len(row.Errors), row.CreatedAt, lastWorker(row)
-		if job.Cause == "" || row.FinalizedAt != nil {
-			job.Cause = lastFailure(row)
+		if job.Problem == "" || row.FinalizedAt != nil {
+			job.Problem = lastFailure(row)
 		}
 	}
 	return jobs, err

@@ -71,7 +71,7 @@ func TestAWorkerTakesOnlyWhatItHasTheKeysFor(t *testing.T) {
 		jobs := s.jobs()
 		s.Equal(prover.Waiting, jobs[1].State)
 		s.Empty(jobs[1].Worker)
-		s.Contains(jobs[3].Cause, "run one version of dash everywhere")
+		s.Contains(jobs[3].Problem, "run one version of dash everywhere")
 		s.Equal(1, s.proofs())
 		s.until("it has warned", func() bool { return strings.Contains(s.log.String(), "does not hold") })
 		s.Contains(s.log.String(), "key="+foreign.Terms.Key.String())
@@ -117,7 +117,7 @@ func TestAnEarlierProofIsUsedWhereItIsTrue(t *testing.T) {
 	eachSite(t, func(s *site) {
 		round := s.start(1).play(0, 0)
 		round.MaxTicks = 2
-		round.Proof = must(s.keys.Prove(s.Context(), round.Transcript, nil, circuits.MaxTicks(2)))
+		round.Proof = must(s.keys.Prove(s.Context(), round.Transcript, nil, circuits.WithMaxTicks(2)))
 		round.Proof.Chunks[1].Groth16 = round.Proof.Chunks[0].Groth16
 		s.submit(round)
 		s.proving()
@@ -137,6 +137,6 @@ func TestAChunkThatCannotBeProvedFailsWithItsCause(t *testing.T) {
 		job := s.jobs(prover.Failed)[0]
 		s.Equal(2, job.Failures)
 		s.NotEmpty(job.Worker)
-		s.Contains(job.Cause, "the chunk is not one of this circuit")
+		s.Contains(job.Problem, "the chunk is not one of this circuit")
 	})
 }

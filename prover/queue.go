@@ -12,10 +12,10 @@ import (
 	"github.com/tickproof/tickproof/prover/internal/queuedb"
 )
 
-// DefaultLease is the default of [Options.Lease].
-const DefaultLease = 15 * time.Second
-
-const minLease = 100 * time.Millisecond
+const (
+	defaultLease = 15 * time.Second
+	minLease     = 100 * time.Millisecond
+)
 
 var (
 	// ErrHopeless says that a round will not settle unless something about it is changed.
@@ -37,7 +37,7 @@ type Options struct {
 	// Log is told what is proved, sent and tried again. Nil is silent.
 	Log *slog.Logger
 
-	// Lease is how long another process may be silent before this one takes its jobs back.
+	// Lease is how long another process may be silent before this one takes its jobs back: by default 15 seconds.
 	// A live one renews its leases every second or sooner, however long a job takes.
 	Lease time.Duration
 }
@@ -53,7 +53,7 @@ type Queue struct {
 // Open opens the path of an SQLite file, or a postgres:// URL, and makes the queue if it is not there.
 // In PostgreSQL it has the schema tickproof_queue, or NAME_queue if the URL has ?search_path=NAME.
 func Open(ctx context.Context, database string, options Options) (*Queue, error) {
-	lease := cmp.Or(options.Lease, DefaultLease)
+	lease := cmp.Or(options.Lease, defaultLease)
 	if lease < minLease {
 		return nil, fmt.Errorf("a lease of %v is too short: the least is %v", lease, minLease)
 	}

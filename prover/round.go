@@ -28,7 +28,7 @@ type Round struct {
 	Number  int
 	Circuit *circuits.Circuit // that the terms' key was made for
 
-	// MaxTicks, if not 0, makes chunks shorter than the circuit allows: see [circuits.MaxTicks].
+	// MaxTicks, if not 0, makes chunks shorter than the circuit allows: see [circuits.WithMaxTicks].
 	MaxTicks int
 }
 
@@ -78,7 +78,7 @@ func (r Round) cutting() []circuits.ProveOption {
 	if r.MaxTicks == 0 {
 		return nil
 	}
-	return []circuits.ProveOption{circuits.MaxTicks(r.MaxTicks)}
+	return []circuits.ProveOption{circuits.WithMaxTicks(r.MaxTicks)}
 }
 
 // A held round is one whose row a transaction has locked. Whatever changes a round's chunks or jobs holds it first.

@@ -108,12 +108,12 @@ func TestAnOutageAndALostReplyUseNoAttempt(t *testing.T) {
 		s.proving()
 		s.settling()
 		s.until("it has tried often", func() bool { return s.chain.reads.Load() > 4 && s.status(round).Stage == prover.Settling })
-		s.Equal(errOutage.Error(), s.status(round).Trouble)
+		s.Equal(errOutage.Error(), s.status(round).Problem)
 
 		s.chain.down.Store(false)
 		s.settles(round)
 		s.Equal("settle 0", s.chain.messages())
-		s.Empty(s.status(round).Trouble)
+		s.Empty(s.status(round).Problem)
 		s.Zero(s.jobs(prover.Watching)[0].Failures)
 	})
 }
@@ -211,7 +211,7 @@ func TestARefusedRoundIsKeptWithItsCauseUntilItIsMended(t *testing.T) {
 		s.ErrorIs(err, prover.ErrHopeless)
 		s.ErrorContains(err, terms.ErrUnsigned.Error())
 		s.Equal(prover.Stuck, status.Stage)
-		s.Contains(s.jobs(prover.Failed)[0].Cause, terms.ErrUnsigned.Error())
+		s.Contains(s.jobs(prover.Failed)[0].Problem, terms.ErrUnsigned.Error())
 
 		s.submit(round, unsigned) // the worse signatures do not replace the better
 		s.settles(round)
@@ -271,7 +271,7 @@ func TestARoundSaysSoIfTheLedgerDoesNotGiveItsKey(t *testing.T) {
 		s.chain.keyless.Store(true)
 		s.settling()
 		s.until("it has been looked at", func() bool { return s.chain.reads.Load() > 3 })
-		s.Contains(s.status(round).Trouble, errOutage.Error())
+		s.Contains(s.status(round).Problem, errOutage.Error())
 
 		s.chain.keyless.Store(false)
 		s.proving()

@@ -18,9 +18,9 @@ import (
 
 // The defaults of [SettleOptions].
 const (
-	DefaultPoll  = 5 * time.Second
-	DefaultWatch = time.Hour
-	DefaultKeep  = 7 * 24 * time.Hour
+	defaultPoll  = 5 * time.Second
+	defaultWatch = time.Hour
+	defaultKeep  = 7 * 24 * time.Hour
 )
 
 const (
@@ -33,9 +33,9 @@ const (
 
 // SettleOptions say how closely a ledger is followed. The zero value has the defaults.
 type SettleOptions struct {
-	Poll  time.Duration // between looks at the match of a round that is waiting
-	Watch time.Duration // for which a settled round is kept and looked at, to be sent again after a reorg
-	Keep  time.Duration // for which a round that failed or was cancelled is kept
+	Poll  time.Duration // between looks at the match of a round that is waiting; by default 5 seconds
+	Watch time.Duration // for which a settled round is kept and looked at, to be sent again after a reorg; by default an hour
+	Keep  time.Duration // for which a round that failed or was cancelled is kept; by default a week
 }
 
 // The kind of a settlement's job names its chain, so that one queue can serve several ledgers.
@@ -60,7 +60,7 @@ type registered struct {
 // until the context ends. It then returns nil. It outlasts an outage of the ledger or the database.
 // Several processes may run it at once, each with an account of its own.
 func (q *Queue) Settle(ctx context.Context, ledger deploy.Ledger, options SettleOptions) error {
-	options = SettleOptions{cmp.Or(options.Poll, DefaultPoll), cmp.Or(options.Watch, DefaultWatch), cmp.Or(options.Keep, DefaultKeep)}
+	options = SettleOptions{cmp.Or(options.Poll, defaultPoll), cmp.Or(options.Watch, defaultWatch), cmp.Or(options.Keep, defaultKeep)}
 	if ledger == nil {
 		return errors.New("settling needs a ledger")
 	}

@@ -41,8 +41,8 @@ type Status struct {
 	Proved int   `json:"proved"` // ticks whose proofs are verified
 	Job    int64 `json:"job"`    // that settles it; 0 until it is signed
 
-	// Trouble is what is being tried again, or why the round is stuck.
-	Trouble string `json:"trouble,omitempty"`
+	// Problem is what is being tried again, or why the round is stuck.
+	Problem string `json:"problem,omitempty"`
 
 	// Result is the ledger's, once the round is settled.
 	Result *deploy.Round `json:"result,omitempty"`
@@ -56,7 +56,7 @@ func (q *Queue) Status(ctx context.Context, round RoundID) (s Status, err error)
 			(SELECT coalesce(sum(ticks), 0) FROM chunks WHERE round = rounds.id),
 			(SELECT coalesce(sum(ticks), 0) FROM chunks WHERE round = rounds.id AND verified)
 		FROM rounds LEFT JOIN river_job ON river_job.id = job WHERE `+isRound,
-		round.args(), &s.Job, &s.Trouble, queuedb.JSON(&s.Result), &concluded, &over, &s.Ticks, &s.Proved)
+		round.args(), &s.Job, &s.Problem, queuedb.JSON(&s.Result), &concluded, &over, &s.Ticks, &s.Proved)
 	switch {
 	case err != nil:
 		return Status{}, err
@@ -68,7 +68,7 @@ func (q *Queue) Status(ctx context.Context, round RoundID) (s Status, err error)
 		s.Stage = Void
 	case over:
 		s.Stage = Stuck
-		s.Trouble, err = whyOver(q.db.Conn(ctx), s.Job)
+		s.Problem, err = whyOver(q.db.Conn(ctx), s.Job)
 	case s.Job == 0:
 		s.Stage = Playing
 	case s.Proved < s.Ticks:
@@ -80,7 +80,7 @@ func (q *Queue) Status(ctx context.Context, round RoundID) (s Status, err error)
 }
 
 // Wait returns once a round is [Settled] or [Void], or with [ErrHopeless] once it is [Stuck]. It tells progress,
-// which may be nil, of each change. It outlasts an outage of the database, which it reports as Trouble.
+// which may be nil, of each change. It outlasts an outage of the database, which it reports as Problem.
 func (q *Queue) Wait(ctx context.Context, round RoundID, progress func(Status)) (Status, error) {
 	var last Status
 	for pause := quickLook; ; pause = min(pause*3/2, slowLook) {
@@ -92,7 +92,7 @@ func (q *Queue) Wait(ctx context.Context, round RoundID, progress func(Status)) 
 			return last, err
 		case err != nil:
 			status = last
-			status.Trouble = fmt.Sprintf("%s: %v", q.Name(), err)
+			status.Problem = fmt.Sprintf("%s: %v", q.Name(), err)
 		}
 		if !reflect.DeepEqual(status, last) {
 			if last, pause = status, quickLook; progress != nil {
@@ -103,7 +103,7 @@ func (q *Queue) Wait(ctx context.Context, round RoundID, progress func(Status)) 
 		case Settled, Void:
 			return status, nil
 		case Stuck:
-			return status, hopeless(fmt.Errorf("job %d: %s", status.Job, status.Trouble))
+			return status, hopeless(fmt.Errorf("job %d: %s", status.Job, status.Problem))
 		}
 		select {
 		case <-time.After(pause):

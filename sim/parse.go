@@ -67,8 +67,8 @@ func setupOf(members []strict.Member) []byte {
 
 func readFormat(r *strict.Reader) error {
 	format, err := r.Integer(1, math.MaxInt32)
-	if err == nil && format > TranscriptFormat {
-		err = fmt.Errorf("%d is newer than this program, which reads format %d; upgrade it", format, TranscriptFormat)
+	if err == nil && format > transcriptFormat {
+		err = fmt.Errorf("%d is newer than this program, which reads format %d; upgrade it", format, transcriptFormat)
 	}
 	return strict.At("format", err)
 }

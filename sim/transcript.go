@@ -14,8 +14,8 @@ import (
 	"github.com/tickproof/tickproof/internal/strict"
 )
 
-// TranscriptFormat is the version of the transcripts that this package writes, and the newest that it reads.
-const TranscriptFormat = 1
+// transcriptFormat is the version of the transcripts that this package writes, and the newest that it reads.
+const transcriptFormat = 1
 
 // The limits of a transcript.
 const (
@@ -80,7 +80,7 @@ func (t *Transcript) WriteFile(path string) error {
 // It refuses one that [ParseTranscript] would not read back.
 func (t *Transcript) Encode() ([]byte, error) {
 	var out bytes.Buffer
-	fmt.Fprintf(&out, "{\n\"format\": %d,\n\"game\": %s,\n", TranscriptFormat, compact(t.Game))
+	fmt.Fprintf(&out, "{\n\"format\": %d,\n\"game\": %s,\n", transcriptFormat, compact(t.Game))
 	if len(t.Setup) > 0 {
 		members, err := strict.Members(t.Setup)
 		if err != nil {

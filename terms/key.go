@@ -26,12 +26,12 @@ type Signature struct {
 
 // Verify reports whether the key signed the message.
 func (k PublicKey) Verify(m Message, signature Signature) bool {
-	return k.VerifyHash(m.Hash(k.Felt), signature)
+	return k.verifyHash(m.Hash(k.Felt), signature)
 }
 
-// VerifyHash reports whether the key signed the hash. Like Cairo, it takes either point with
+// verifyHash reports whether the key signed the hash. Like Cairo, it takes either point with
 // the key's x and either sign of s, so a signature does not identify a message.
-func (k PublicKey) VerifyHash(hash Felt, signature Signature) bool {
+func (k PublicKey) verifyHash(hash Felt, signature Signature) bool {
 	point, onCurve := k.point()
 	s, order := signature.S.big(), fr.Modulus()
 	if !onCurve || s.Cmp(order) >= 0 {

@@ -7,6 +7,7 @@ import (
 )
 
 // A Definition is a [*Game] with its types hidden, for tools that serve any game.
+// A later release may add methods to it and to [Machine], so another type can be one only by embedding one.
 type Definition interface {
 	// Describe runs the safety check and describes the game. The caller must not change the result.
 	Describe() (*Description, error)
@@ -33,6 +34,8 @@ type Definition interface {
 	// PlayBots plays a round to its end with a bot in every seat. The same arguments
 	// give the same transcript, which has state hashes.
 	PlayBots(setup json.RawMessage, players int, seed uint32, botSeed uint64) (*sim.Transcript, error)
+
+	sealed()
 }
 
 // A Machine is a round in play with its types hidden.
@@ -85,4 +88,9 @@ type Machine interface {
 
 	// Scene returns the state as the game draws it, or false if the game has no Draw.
 	Scene() (Scene, bool)
+
+	sealed()
 }
+
+func (*Game[S, U, I]) sealed()    {}
+func (*machine[S, U, I]) sealed() {}

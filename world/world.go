@@ -16,7 +16,11 @@ type Instance interface {
 	Results() []Winner
 	Winner() (winner Winner, decided bool)
 	Entities() []Entity
+
+	sealed()
 }
+
+func (*Match[S, U, I]) sealed() {}
 
 // A World keeps the instances of any number of games. It holds no component data and no rules.
 // The zero World is empty. It is safe for concurrent use, though each instance is for one goroutine at a time.

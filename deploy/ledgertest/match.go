@@ -137,7 +137,7 @@ func (m *match) standing(p play, ticks int) (winner world.Winner, posted []int64
 func (m *match) prove(p play) deploy.Settlement {
 	m.Helper()
 	transcript := &sim.Transcript{Game: dash.Game.Name, Setup: p.setup, Seed: p.seed, Inputs: p.inputs}
-	proof, err := p.keys.Prove(m.ctx, transcript, nil, circuits.MaxTicks(p.chunkSize))
+	proof, err := p.keys.Prove(m.ctx, transcript, nil, circuits.WithMaxTicks(p.chunkSize))
 	m.NoError(err)
 	p.round.Transcript = proof.Outcome.Transcript
 	return deploy.NewSettlement(m.signed(p.round, m.players...), proof)

@@ -36,7 +36,7 @@ func (s *site) rerandomised(chunk circuits.ChunkProof) circuits.ChunkProof {
 func TestARerandomisedProofSettlesNoRoundAgain(t *testing.T) {
 	s := dashSite(t, devnet.Shared(t).URL)
 	m := s.draft(2, 3).start()
-	settlement := m.prove(0, dashWin(0), circuits.MaxTicks(3))
+	settlement := m.prove(0, dashWin(0), circuits.WithMaxTicks(3))
 	s.NoError(s.ledger.Settle(t.Context(), settlement))
 
 	settlement.Chunks[0] = s.rerandomised(settlement.Chunks[0])
@@ -49,7 +49,7 @@ func TestARerandomisedProofSettlesNoRoundAgain(t *testing.T) {
 func TestTheVerifiersRefusalsReachTheSubmitter(t *testing.T) {
 	s := dashSite(t, devnet.Shared(t).URL)
 	m := s.draft(2, 1).start()
-	honest := m.prove(0, dashWin(0), circuits.MaxTicks(2))
+	honest := m.prove(0, dashWin(0), circuits.WithMaxTicks(2))
 	s.Len(honest.Chunks, 2)
 
 	for reason, change := range map[string]func(chunks []circuits.ChunkProof){

@@ -129,9 +129,9 @@ func (s *site) duel() (*match, [][][]int64, circuits.ProveOption) {
 		s.NoError(err)
 		switch s.Logf("a round of %d ticks, in %d chunks", profile.Ticks, profile.Chunks); {
 		case profile.Chunks == benchChunks:
-			return m, transcript.Inputs, circuits.MaxTicks(c.Ticks())
+			return m, transcript.Inputs, circuits.WithMaxTicks(c.Ticks())
 		case profile.Chunks == 1 && *recorded == "": // bots' rounds are short, and gas follows the chunks alone
-			return m, transcript.Inputs, circuits.MaxTicks((profile.Ticks + benchChunks - 1) / benchChunks)
+			return m, transcript.Inputs, circuits.WithMaxTicks((profile.Ticks + benchChunks - 1) / benchChunks)
 		}
 	}
 	s.Fatal("no seed gives a round of the wanted length")

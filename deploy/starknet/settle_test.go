@@ -48,7 +48,7 @@ func cheer(players, seat int) [][][]int64 {
 func TestALongRoundSettlesInSeveralTransactions(t *testing.T) {
 	s := crowdSite(t)
 	m, twin := s.draft(2, 2).start(), s.draft(2, 2).start()
-	honest, invented := m.prove(0, cheer(2, 0), circuits.MaxTicks(1)), m.prove(0, cheer(2, 1), circuits.MaxTicks(9))
+	honest, invented := m.prove(0, cheer(2, 0), circuits.WithMaxTicks(1)), m.prove(0, cheer(2, 1), circuits.WithMaxTicks(9))
 	s.Len(honest.Chunks, 18)
 	start := abi.Waypoint{Instance: m.id.Instance, Seed: honest.Seed()}
 	at := func(chunks int) abi.Waypoint { p := start; p.Chunks = chunks; return p }
@@ -108,7 +108,7 @@ func TestTheLargestSettlementFitsATransaction(t *testing.T) {
 	s.Equal(abi.MaxWords, layout.Words)
 
 	m := s.draft(terms.MaxSeats, 1).start()
-	settlement := m.prove(0, cheer(terms.MaxSeats, 63), circuits.MaxTicks(5))
+	settlement := m.prove(0, cheer(terms.MaxSeats, 63), circuits.WithMaxTicks(5))
 	s.Len(settlement.Chunks, 4)
 	s.transactions()
 	s.NoError(s.ledger.Settle(t.Context(), settlement))

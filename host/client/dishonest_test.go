@@ -20,7 +20,7 @@ func TestTermsThatAreRefused(t *testing.T) {
 		"1s to give a secret":       func(o *protocol.Offer) { o.Terms.Deadlines.Secret = 1 },
 		"59s to prove":              func(o *protocol.Offer) { o.Terms.Deadlines.Prove = 59 },
 		"8784h0m0s to play":         func(o *protocol.Offer) { o.Terms.Deadlines.Play = terms.MaxPeriod },
-		"could start more than 24h": func(o *protocol.Offer) { o.Terms.Deadlines.JoinBy = time.Now().Add(2 * MaxJoin).Unix() },
+		"could start more than 24h": func(o *protocol.Offer) { o.Terms.Deadlines.JoinBy = time.Now().Add(2 * protocol.MaxJoin).Unix() },
 		"another key or account":    func(o *protocol.Offer) { o.Terms.Seats[0].Account = chain },
 		"seat has another key":      func(o *protocol.Offer) { o.Terms.Seats[0], o.Terms.Seats[1] = o.Terms.Seats[1], o.Terms.Seats[0] },
 		"3 seats, but the room": func(o *protocol.Offer) {

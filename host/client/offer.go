@@ -11,14 +11,6 @@ import (
 	"github.com/tickproof/tickproof/terms"
 )
 
-// The deadlines that a player accepts. Shorter periods are traps; longer ones, and a far JoinBy,
-// bind the player to watch the ledger for as long.
-const (
-	MinPeriod = time.Minute
-	MaxPeriod = 7 * 24 * time.Hour
-	MaxJoin   = 24 * time.Hour // from now, by the player's own clock
-)
-
 func (c *Client) offered(m protocol.Offer) error {
 	if c.offer != nil {
 		if !reflect.DeepEqual(m, *c.offer) {
@@ -68,13 +60,13 @@ func (c *Client) checkOffer(m protocol.Offer) error {
 }
 
 func checkDeadlines(d terms.Deadlines, now time.Time) error {
-	if d.JoinBy > now.Add(MaxJoin).Unix() {
-		return fmt.Errorf("the match could start more than %v from now; if the host means no harm, check both clocks", MaxJoin)
+	if d.JoinBy > now.Add(protocol.MaxJoin).Unix() {
+		return fmt.Errorf("the match could start more than %v from now; if the host means no harm, check both clocks", protocol.MaxJoin)
 	}
 	for i, seconds := range []int64{d.Play, d.Prove, d.Secret} {
-		if period := time.Duration(seconds) * time.Second; period < MinPeriod || period > MaxPeriod {
+		if period := time.Duration(seconds) * time.Second; period < protocol.MinPeriod || period > protocol.MaxPeriod {
 			task := [...]string{"play a round", "prove a round", "give a secret"}[i]
-			return fmt.Errorf("they give %v to %s: want %v to %v", period, task, MinPeriod, MaxPeriod)
+			return fmt.Errorf("they give %v to %s: want %v to %v", period, task, protocol.MinPeriod, protocol.MaxPeriod)
 		}
 	}
 	return nil

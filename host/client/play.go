@@ -45,8 +45,8 @@ func (c *Client) begin(m protocol.Begin) error {
 	if err := c.sendSignature(n); err != nil {
 		return err
 	}
-	config := c.welcome.Settings.Session(c.chain, c.offer.Terms, *c.roster, m)
-	members := config.Members
+	options := c.welcome.Settings.Session(c.chain, c.offer.Terms, *c.roster, m)
+	members := options.Members
 	if self >= len(members) || members[self].Key != c.netplayKey.Public() { // a spectator who came too late for it
 		return nil
 	}
@@ -54,7 +54,7 @@ func (c *Client) begin(m protocol.Begin) error {
 		n == p.round && (p.finished || slices.Equal(members, p.members) && !errors.Is(p.err, netplay.ErrAbandoned))) {
 		return nil
 	}
-	return c.start(n, config)
+	return c.start(n, options)
 }
 
 // resumption returns the epoch of this member's last session, its round and what it played there.
@@ -70,14 +70,14 @@ func (c *Client) resumption() (last journal, err error) {
 	return last, err
 }
 
-func (c *Client) start(n int, config netplay.Config) error {
+func (c *Client) start(n int, options netplay.Options) error {
 	last, err := c.resumption()
 	if err != nil || n < last.round {
 		return err
 	}
-	config.Self, config.Key, config.Epoch = c.welcome.Member, c.netplayKey, last.epoch+1
+	options.Self, options.Key, options.Epoch = c.welcome.Member, c.netplayKey, last.epoch+1
 	if n == last.round {
-		config.Played = last.played
+		options.Played = last.played
 	}
 	machine, err := c.game.Boot(c.offer.Setups[n], c.welcome.Settings.Seats, terms.Seed(c.rounds[n].secrets))
 	if err != nil {
@@ -87,13 +87,13 @@ func (c *Client) start(n int, config netplay.Config) error {
 	if err != nil {
 		return err
 	}
-	p := &play{round: n, epoch: config.Epoch, members: config.Members, given: len(config.Played)}
-	if p.session, err = netplay.New(game, config, &c.route); err != nil {
+	p := &play{round: n, epoch: options.Epoch, members: options.Members, given: len(options.Played)}
+	if p.session, err = netplay.New(game, options, &c.route); err != nil {
 		return fmt.Errorf("round %d: %w", n, err)
 	}
 	if c.seated() {
 		p.entries = appendBegin(nil, p.epoch, n)
-		p.input = p.journaled(c.options.Input(n, config.Self, p.session.State()))
+		p.input = p.journaled(c.options.Input(n, options.Self, p.session.State()))
 	}
 	c.play, c.rounds[n].problem = p, ""
 	return nil

@@ -267,7 +267,7 @@ func (s *stage) cast(n int, rivalBids int64) {
 func (s *stage) join(n int, members []netplay.Member, self int, bid int64) {
 	machine := must(auction.Boot(s.offer.Setups[n], 2, terms.Seed(s.begin(n).Secrets)))
 	o := &other{stage: s, self: self, bid: bid}
-	o.Session = must(netplay.New(must(netplay.World(&auction, machine)), netplay.Config{
+	o.Session = must(netplay.New(must(netplay.World(&auction, machine)), netplay.Options{
 		ID: protocol.SessionID(chain, s.offer.Terms.ID(), n), Members: members, Self: self, Key: netplayKey(self), Timeout: time.Hour, Epoch: s.epoch,
 	}, o))
 	s.others = append(s.others, o)

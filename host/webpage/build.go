@@ -109,7 +109,7 @@ func (b *builder) sumRules(ctx context.Context, m *Module) error {
 	if err != nil {
 		return err
 	}
-	return json.Unmarshal(sums, &m.Games)
+	return json.Unmarshal(sums, &m.manifest.Games)
 }
 
 func (b *builder) build(ctx context.Context, name string, env ...string) (binary string, err error) {

@@ -31,9 +31,9 @@ const maxPart = 64 << 20
 
 // A Module is some games as WebAssembly, with the script that starts it.
 type Module struct {
-	manifest
-	packed []byte // the WebAssembly, by gzip
-	loader []byte
+	manifest manifest
+	packed   []byte // the WebAssembly, by gzip
+	loader   []byte
 }
 
 type manifest struct {
@@ -48,10 +48,10 @@ func (m *Module) check(games []world.Definition, origin, advice string) error {
 		return err
 	}
 	for _, sum := range sums {
-		switch i := slices.IndexFunc(m.Games, func(other rulesum.Sum) bool { return other.Name == sum.Name }); {
+		switch i := slices.IndexFunc(m.manifest.Games, func(other rulesum.Sum) bool { return other.Name == sum.Name }); {
 		case i < 0:
 			return fmt.Errorf("%s has no game %q for the play page; %s", origin, sum.Name, advice)
-		case m.Games[i] != sum:
+		case m.manifest.Games[i] != sum:
 			return fmt.Errorf("the rules of %s in %s differ from this program's, so the play page would not agree with it; %s", sum.Name, origin, advice)
 		}
 	}
@@ -107,8 +107,8 @@ func readModule(archive fs.FS) (*Module, error) {
 	if err := json.Unmarshal(described, &m.manifest); err != nil {
 		return nil, fmt.Errorf("%s: %w", manifestName, err)
 	}
-	if m.Format != format {
-		return nil, fmt.Errorf("it has format %d, and this program reads format %d", m.Format, format)
+	if m.manifest.Format != format {
+		return nil, fmt.Errorf("it has format %d, and this program reads format %d", m.manifest.Format, format)
 	}
 	if m.packed, err = readPart(archive, packedName); err != nil {
 		return nil, err

@@ -88,7 +88,7 @@ func startDuel(t *testing.T, transports ...netplay.Transport) (sessions [3]*netp
 	for i, transport := range transports {
 		game, err := netplay.World(&duel.Game, bootDuel(t))
 		require.NoError(t, err)
-		sessions[i], err = netplay.New(game, netplay.Config{Members: members, Self: i, Key: key(i)}, transport)
+		sessions[i], err = netplay.New(game, netplay.Options{Members: members, Self: i, Key: key(i)}, transport)
 		require.NoError(t, err)
 	}
 	for seat := range 2 {

@@ -5,11 +5,20 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"time"
 
 	"github.com/tickproof/tickproof/netplay"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
+)
+
+// The deadlines that a player accepts. Shorter periods are traps; longer ones, and a far JoinBy,
+// bind the player to watch the ledger for as long.
+const (
+	MinPeriod = time.Minute
+	MaxPeriod = 7 * 24 * time.Hour
+	MaxJoin   = 24 * time.Hour // from now, by the player's own clock
 )
 
 // The limits of what messages hold.

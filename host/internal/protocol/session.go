@@ -15,12 +15,12 @@ func SessionID(chain terms.Felt, match terms.MatchID, round int) [32]byte {
 }
 
 // Session returns what every member's session of a round is given alike. Each adds its own Self and Key.
-func (s Settings) Session(chain terms.Felt, t terms.Terms, roster Roster, begin Begin) netplay.Config {
-	config := netplay.Config{
+func (s Settings) Session(chain terms.Felt, t terms.Terms, roster Roster, begin Begin) netplay.Options {
+	options := netplay.Options{
 		ID: SessionID(chain, t.ID(), begin.Round), Lockstep: s.Lockstep, Delay: s.Delay, Rate: s.Rate, Timeout: time.Duration(s.TimeoutMS) * time.Millisecond,
 	}
 	add := func(role netplay.Role, key terms.Hash) {
-		config.Members = append(config.Members, netplay.Member{Role: role, Key: netplay.PublicKey(key)})
+		options.Members = append(options.Members, netplay.Member{Role: role, Key: netplay.PublicKey(key)})
 	}
 	for _, seat := range roster.Seats {
 		add(netplay.Player, seat.Netplay.Key)
@@ -33,5 +33,5 @@ func (s Settings) Session(chain terms.Felt, t terms.Terms, roster Roster, begin 
 	for _, key := range begin.Spectators {
 		add(netplay.Spectator, key)
 	}
-	return config
+	return options
 }

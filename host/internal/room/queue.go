@@ -71,11 +71,11 @@ func (r *Room) await(ctx context.Context, n *round, s prover.Submission) (err er
 		}
 	}
 	_, err = queue.Wait(ctx, id, func(status prover.Status) {
-		if status.Stage == prover.Settling && status.Trouble != "" {
+		if status.Stage == prover.Settling && status.Problem != "" {
 			r.keepProof(ctx, id) // so that it can be settled from elsewhere
 		}
 		r.update(func() {
-			n.trouble = status.Trouble
+			n.trouble = status.Problem
 			for _, m := range r.members {
 				if m.conn != nil && status.Ticks > 0 && id.Number >= len(r.record.Settled) {
 					m.conn.Offer(protocol.Progress{Round: id.Number, Done: status.Proved, Total: status.Ticks})

@@ -43,8 +43,8 @@ func (t *tap) Send(to netplay.Set, packet []byte) error {
 func (r *Room) play(n *round) {
 	r.leave()
 	settings := r.record.Settings
-	config := settings.Session(r.chain, *r.record.Terms, r.roster(), *n.begin)
-	config.Self, config.Key = r.self(), r.netplayKey()
+	options := settings.Session(r.chain, *r.record.Terms, r.roster(), *n.begin)
+	options.Self, options.Key = r.self(), r.netplayKey()
 
 	transport := &tap{room: r.relay, self: r.self()}
 	detach := r.relay.Attach(r.self(), func(packet []byte) { transport.Put(packet) })
@@ -56,7 +56,7 @@ func (r *Room) play(n *round) {
 	r.playing.Go(func() {
 		defer detach()
 		err := guard.Call(func() error {
-			return deal.play(ctx, config, transport, func(p *played) { r.update(func() { n.played = p }) })
+			return deal.play(ctx, options, transport, func(p *played) { r.update(func() { n.played = p }) })
 		})
 		r.update(func() {
 			if err != nil && ctx.Err() == nil && !n.finished && n.played == nil {
@@ -85,7 +85,7 @@ type deal struct {
 }
 
 // play runs a session until the context ends, and calls finish once if the round ends.
-func (d deal) play(ctx context.Context, config netplay.Config, transport netplay.Transport, finish func(*played)) error {
+func (d deal) play(ctx context.Context, options netplay.Options, transport netplay.Transport, finish func(*played)) error {
 	start, err := d.game.Rules.Boot(d.setup, d.players, d.seed)
 	if err != nil {
 		return err
@@ -94,7 +94,7 @@ func (d deal) play(ctx context.Context, config netplay.Config, transport netplay
 	if err != nil {
 		return err
 	}
-	session, err := netplay.New(game, config, transport)
+	session, err := netplay.New(game, options, transport)
 	if err != nil {
 		return err
 	}

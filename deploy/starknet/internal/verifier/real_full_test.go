@@ -41,7 +41,7 @@ var proveOnce = sync.OnceValues(func() (chunks []circuits.ChunkProof, err error)
 	}
 	for _, ticks := range []int{6, 2} {
 		transcript := &sim.Transcript{Game: "dash", Setup: []byte(`{"length":6}`), Inputs: slices.Repeat([][][]int64{{{0, 0}, {0, 0}}}, ticks)}
-		some, err := keys.ProveChunks(context.Background(), transcript, nil, circuits.MaxTicks(1))
+		some, err := keys.ProveChunks(context.Background(), transcript, nil, circuits.WithMaxTicks(1))
 		if err != nil {
 			return nil, err
 		}
