@@ -72,9 +72,10 @@ func (g *Graph) Pick(flags, values []*Value) *Value {
 
 // column returns Pick's value as one atom, which can be looked up by the index alone.
 // It returns nil unless the values are global and differ, and the flags are of one index.
+// That must not be global too, or the values might depend on its flags.
 func (g *Graph) column(flags, values []*Value, r Range) *Atom {
 	last, _ := flags[len(flags)-1].Flag()
-	if last == nil || last.Op != OpPart || last.Of.Op != OpOneHot ||
+	if last == nil || last.Op != OpPart || last.Of.Op != OpOneHot || last.Scope == g.Setup ||
 		slices.ContainsFunc(values, func(v *Value) bool { return !g.IsGlobal(v) }) ||
 		!slices.ContainsFunc(values, func(v *Value) bool { return !Same(v, values[0]) }) {
 		return nil

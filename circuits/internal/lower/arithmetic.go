@@ -31,7 +31,7 @@ func (e *emitter) quotient(x, d expr, divisors ir.Range) expr {
 	q := e.hintOne(program.Quotient, x, d)
 	remainder := e.product(q.times(-1), d, x)
 	most := new(big.Int).Sub(divisors.Hi, big.NewInt(1))
-	if d.isConstant() {
+	if divisors.IsPoint() {
 		e.exactly(remainder, ir.Range{Lo: new(big.Int), Hi: most})
 	} else {
 		e.fit(remainder, most.BitLen())

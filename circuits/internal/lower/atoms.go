@@ -13,14 +13,11 @@ func (e *emitter) effects() {
 
 // atom writes an atom's constraints, unless it has them.
 func (e *emitter) atom(a *ir.Atom) {
-	if _, done := e.exprs[a]; done {
+	if _, done := e.exprs[a]; done || e.begun[a] || a.Scope != e.scope {
 		return
 	}
-	if a.Scope != e.scope || a.Op == ir.OpInput { // it would silently count as zero
-		panic("lower: " + e.template.Name + " uses a value that it was not given")
-	}
 	defer func(outer string) { e.system = outer }(e.system)
-	e.system, e.exprs[a] = a.System, nil
+	e.system, e.begun[a] = a.System, true
 	switch a.Op {
 	case ir.OpPart, ir.OpColumn:
 		e.atom(a.Of)

@@ -91,8 +91,8 @@ func (e *emitter) call(site *ir.Site) {
 func (l *lowering) table(t *ir.Table) int {
 	e, s := l.newEmitter(t.Row.Name, t.Row), l.signature(t)
 	e.system = t.Row.Inputs[0].System
-	used := e.input()
-	e.exprs[t.Row.Inputs[0]], e.boolean[t.Row.Inputs[0]] = used, true
+	e.used = e.input()
+	e.exprs[t.Row.Inputs[0]], e.boolean[t.Row.Inputs[0]], e.gates[e.used.key()] = e.used, true, true
 	idle := []*big.Int{new(big.Int)}
 	if s.callsItself {
 		e.depth, idle = e.input(), append(idle, new(big.Int))
@@ -102,7 +102,7 @@ func (l *lowering) table(t *ir.Table) int {
 		e.exprs[p.Atom] = e.input()
 		args, idle = append(args, e.exprs[p.Atom]), append(idle, p.Atom.Range.Lo)
 	}
-	e.requireBoolean(used)
+	e.requireBoolean(e.used)
 	for i, d := range s.in {
 		e.fit(d.of(args[i]), d.bits)
 		e.boolean[s.params[i].Atom] = d.bits == 1 && d.offset.Sign() == 0
@@ -111,7 +111,7 @@ func (l *lowering) table(t *ir.Table) int {
 	for _, i := range s.results {
 		results, olds = append(results, e.expr(t.Row.Outputs[i])), append(olds, e.expr(t.Olds[i]))
 	}
-	e.lookup(program.Lookup{Table: self}, used.times(-1), s.key(args, e.depth, results, olds))
+	e.lookup(program.Lookup{Table: self}, e.used.times(-1), s.key(args, e.depth, results, olds))
 	e.template.Outputs = sums(results)
 
 	l.tables[t] = l.share(&program.Table{Row: e.template, Idle: idle})

@@ -42,6 +42,7 @@ func (e *emitter) query(a *ir.Atom, args []expr) {
 		e.fit(inward(i, args[1+i/2], side), e.cellBits(a.Cells))
 	}
 	e.constrain(found, gate.minus(found), nil)
+	e.gates[found.key()] = true
 	if index != nil {
 		e.inTable(index)
 		e.constrain(not(gate), index, nil)

@@ -1,7 +1,6 @@
 package lower
 
 import (
-	"fmt"
 	"math/big"
 	"slices"
 
@@ -52,7 +51,7 @@ func (c *conjunction) add(condition *ir.Value) {
 func (c *conjunction) pairComparisons() {
 	comparison := func(flag *ir.Value, negated bool) *ir.Atom {
 		atom, is := flag.Flag()
-		if _, made := c.exprs[atom]; atom == nil || is != negated || atom.Op != ir.OpSign || atom.Scope != c.scope || made {
+		if atom == nil || is != negated || atom.Op != ir.OpSign || atom.Scope != c.scope || c.begun[atom] {
 			return nil
 		}
 		return atom
@@ -79,7 +78,7 @@ func (e *emitter) window(comparison *ir.Atom, width *big.Int) bounded {
 	e.system = comparison.System
 	x, r := e.expr(comparison.Args[0]), comparison.Args[0].Always
 	r = ir.Range{Lo: new(big.Int).Div(r.Lo, width), Hi: new(big.Int).Div(r.Hi, width)}
-	key := fmt.Sprint(x.sum(), width)
+	key := x.key() + width.String()
 	if e.windows[key] == nil {
 		e.windows[key] = e.quotient(x, constant(width), ir.Range{Lo: width, Hi: width})
 		e.bound(e.windows[key], r)

@@ -1,8 +1,6 @@
 package lower
 
 import (
-	"fmt"
-
 	"github.com/tickproof/tickproof/circuits/internal/ir"
 	"github.com/tickproof/tickproof/circuits/internal/program"
 )
@@ -16,9 +14,11 @@ type emitter struct {
 	once     bool // a chunk has just one copy
 
 	exprs   map[*ir.Atom]expr
+	begun   map[*ir.Atom]bool // its constraints are written, or being written
 	boolean map[*ir.Atom]bool // forced to 0 or 1 whatever the template's inputs are
-	gates   map[string]bool   // sums that have been so forced
+	gates   map[string]bool   // sums that are fit to be counts: see gate
 	windows map[string]expr   // see window
+	used    expr              // in a row that calls may use
 	depth   expr              // in a row that calls itself
 }
 
@@ -26,7 +26,8 @@ func (l *lowering) newEmitter(name string, scope *ir.Scope) *emitter {
 	return &emitter{
 		lowering: l, system: name, scope: scope,
 		template: &program.Template{Name: name, Wires: 1, Costs: map[string]int{}},
-		exprs:    map[*ir.Atom]expr{}, boolean: map[*ir.Atom]bool{}, gates: map[string]bool{}, windows: map[string]expr{},
+		exprs:    map[*ir.Atom]expr{}, begun: map[*ir.Atom]bool{}, boolean: map[*ir.Atom]bool{},
+		gates: map[string]bool{}, windows: map[string]expr{},
 	}
 }
 
@@ -42,10 +43,13 @@ func (e *emitter) input() expr {
 func (e *emitter) expr(v *ir.Value) expr {
 	sum := constant(v.Const)
 	for _, t := range v.Terms {
-		atom, global := e.globals[t.Atom]
-		if !global {
+		atom, known := e.globals[t.Atom]
+		if !known {
 			e.atom(t.Atom)
-			atom = e.exprs[t.Atom]
+			atom, known = e.exprs[t.Atom]
+		}
+		if !known { // it would silently count as zero
+			panic("lower: " + e.template.Name + " uses a value that it was not given, or one that depends on itself")
 		}
 		sum = sum.plusScaled(t.By, atom)
 	}
@@ -129,14 +133,21 @@ func (e *emitter) isBoolean(v *ir.Value) bool {
 
 // gate returns a lookup's count, forced to 0 or 1 even if the template's inputs are out of range.
 // Otherwise a lie could make a later count −1, and so cancel itself.
+//
+// In an idle row it is forced to 0. Nothing binds such a row's arguments,
+// and one that is out of range could cancel the row's own flag in a conjunction's sum.
 func (e *emitter) gate(v *ir.Value) expr {
 	gate := e.expr(v)
-	if key := fmt.Sprint(gate.sum()); !e.isBoolean(v) && !e.gates[key] {
+	switch {
+	case e.gates[gate.key()]:
+	case e.used != nil:
+		e.constrain(gate, e.used.minus(gate), nil)
+	case !e.isBoolean(v):
 		e.requireBoolean(gate)
-		e.gates[key] = true
-		if atom, _ := v.Flag(); atom != nil {
-			e.boolean[atom] = true
-		}
+	}
+	e.gates[gate.key()] = true
+	if atom, _ := v.Flag(); atom != nil {
+		e.boolean[atom] = true
 	}
 	return gate
 }

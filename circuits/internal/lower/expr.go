@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"fmt"
 	"maps"
 	"math/big"
 	"slices"
@@ -38,6 +39,9 @@ func (e expr) plusScaled(k *big.Int, f expr) expr {
 }
 
 func (e expr) isConstant() bool { return len(e) == 0 || len(e) == 1 && e[0] != nil }
+
+// key is the same for equal combinations, and for no others.
+func (e expr) key() string { return fmt.Sprint(e.sum()) }
 
 func (e expr) sum() (s program.Sum) {
 	s.Wires = slices.Sorted(maps.Keys(e))
