@@ -17,6 +17,7 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/chunk"
 	"github.com/tickproof/tickproof/circuits/internal/compile"
 	"github.com/tickproof/tickproof/circuits/internal/front"
+	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
 	"github.com/tickproof/tickproof/internal/plan"
 	"github.com/tickproof/tickproof/internal/subset"
@@ -75,8 +76,8 @@ func edgyInputs(fields []world.Field, seed uint64, n int) (rows [][]int64) {
 
 // requireSame checks that the circuit gives the native states, and that its constraints
 // hold on each tick, and on idle ticks and rows. states starts with the one at tick 0.
-func requireSame(t *testing.T, circuit *front.Circuit, game *world.Description, limb int, inputs, states [][]int64) {
-	e, tick := chunk.NewEvaluator(circuit.Lower(limb), game), 0
+func requireSame(t *testing.T, p *program.Program, game *world.Description, inputs, states [][]int64) {
+	e, tick := chunk.NewEvaluator(p, game), 0
 	require.NoError(t, e.Compare(chunk.Boundary{Values: states[0]}, inputs, func([]int64) []int64 {
 		tick++
 		return states[tick]
@@ -118,7 +119,7 @@ func TestOrdinaryGoMeansTheSameInACircuit(t *testing.T) {
 				machine.Step(row)
 				states = append(states, machine.Values())
 			}
-			requireSame(t, circuit, game.Description, 8, inputs, states)
+			requireSame(t, circuit.Lower(8), game.Description, inputs, states)
 		})
 	}
 }

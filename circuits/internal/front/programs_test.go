@@ -37,6 +37,8 @@ func (v *vars) pack(out *calc.Out) {
 	}
 }
 
+var table = [5]int16{7, -300, 7, 0, 12}
+
 func id[T any](x T) T { return x }
 
 func pick[T any](first bool, a, b T) T {
@@ -69,11 +71,13 @@ func main() {
 	if err := json.NewDecoder(os.Stdin).Decode(&inputs); err != nil {
 		panic(err)
 	}
+	state, setup := new(calc.State), calc.Usual
+	calc.Start(state, &setup)
 	results := make([][]calc.Out, len(programs))
 	for i, program := range programs {
 		var out calc.Out
 		for _, in := range inputs {
-			program(in, &out, nil)
+			program(in, &out, &state.Fixed)
 			results[i] = append(results[i], out)
 		}
 	}
@@ -104,13 +108,13 @@ func (a *author) fresh(prefix string) string {
 
 func (a *author) program(name string) string {
 	return fmt.Sprintf(`
-func %[1]s(in calc.In, out *calc.Out, _ *calc.Fixed) {
+func %[1]s(in calc.In, out *calc.Out, fixed *calc.Fixed) {
 	v := unpack(in, out)
-	body%[1]s(in, &v)
+	body%[1]s(in, fixed, &v)
 	v.pack(out)
 }
 
-func body%[1]s(in calc.In, v *vars) {
+func body%[1]s(in calc.In, fixed *calc.Fixed, v *vars) {
 %[2]s}
 `, name, a.block(1+a.IntN(3), 2+a.IntN(4)))
 }
@@ -128,7 +132,7 @@ func (a *author) block(depth, statements int) string {
 func (a *author) statement(depth int) string {
 	kind := a.oneOf(integerTypes...)
 	inner := func() string { return "{\n" + a.block(depth-1, 1+a.IntN(3)) + "}" }
-	switch choice := a.IntN(9 + 7*min(depth, 1)); choice {
+	switch choice := a.IntN(9 + 9*min(depth, 1)); choice {
 	case 0, 1:
 		return a.target(kind) + " = " + a.number(kind, 3)
 	case 2:
@@ -159,9 +163,26 @@ func (a *author) statement(depth int) string {
 	case 13:
 		return fmt.Sprintf("switch %s %% 5 {\ncase 0, 3: %s%s\ndefault: %s\ncase %s: %s\n}",
 			a.number("uint8", 1), inner(), a.oneOf("", "; fallthrough"), inner(), a.number("uint8", 0), inner())
+	case 14: // what it writes first, it has not read
+		return fmt.Sprintf("if %s { sim.Rare(); %s = %s\n%s }", a.condition(1), a.target(kind), a.leaf(kind), inner())
+	case 15:
+		return a.boxLoop(inner)
 	default:
 		return a.loop(inner)
 	}
+}
+
+// boxLoop writes a loop whose turns are rows.
+func (a *author) boxLoop(inner func() string) string {
+	label, cursor, box := a.fresh("loop"), a.fresh("wall"), a.box()
+	a.loops, a.locals = append(a.loops, label), append(a.locals, local{"id(" + cursor + ".X)", "int32"})
+	body := inner()
+	a.loops, a.locals = a.loops[:len(a.loops)-1], a.locals[:len(a.locals)-1]
+	return fmt.Sprintf("var %s sim.Cursor\n%s: for fixed.Walls.Next(&%[1]s, %[3]s) { if %[1]s.W > 99 { continue %[2]s }\n%[4]s\n}", cursor, label, box, body)
+}
+
+func (a *author) box() string {
+	return fmt.Sprintf("(sim.Box{X: %s, Y: %s, W: 1})", a.oneOf("in.Small", "int32(v.int8 >> 3)", "7"), a.oneOf("int32(in.Tiny)", "int32(v.uint8 & 3)"))
 }
 
 func (a *author) loop(inner func() string) string {
@@ -178,7 +199,7 @@ func (a *author) loop(inner func() string) string {
 func (a *author) target(kind string) string {
 	targets := []string{"v." + kind}
 	if kind == "int16" {
-		targets = append(targets, fmt.Sprintf("v.list[%s %% 4]", a.number("uint8", 0)))
+		targets = append(targets, fmt.Sprintf("v.list[%s %% 4]", a.number("uint8", 0)), "v.list[fixed.Place]")
 	}
 	for _, l := range a.locals {
 		if l.kind == kind && !strings.HasPrefix(l.name, "id(") {
@@ -190,13 +211,18 @@ func (a *author) target(kind string) string {
 
 func (a *author) condition(depth int) string {
 	kind := a.oneOf(integerTypes...)
-	switch a.IntN(3 + 3*min(depth, 1)) {
+	switch a.IntN(4 + 4*min(depth, 1)) {
 	case 0:
-		return a.oneOf("in.P", "in.Q", "v.flag", "!in.Q")
+		return a.oneOf("in.P", "in.Q", "v.flag", "!in.Q", "fixed.Walls.Touch("+a.box()+")")
 	case 1:
 		return a.oneOf("in.Small", "int32(in.Tiny)", "v.int32") + a.comparison() + fmt.Sprint(a.IntN(9)-3)
-	case 2, 3:
+	case 2:
+		x, lo := a.oneOf("in.Small", "in.I8", "v.int16", "v.int32", "v.int64"), a.IntN(9)-4
+		return fmt.Sprintf("(%d %s %s && %[3]s %s %d)", lo, a.oneOf("<", "<="), x, a.oneOf("<", "<="), lo+a.IntN(20))
+	case 3, 4:
 		return a.number(kind, depth) + a.comparison() + a.number(kind, depth)
+	case 5:
+		return fmt.Sprintf("(%s && %s %s 0 && %s)", a.condition(0), a.leaf(kind), a.oneOf("==", "!="), a.condition(0))
 	}
 	return a.oneOf("", "!") + "(" + a.condition(depth-1) + a.oneOf(" && ", " || ") + a.condition(depth-1) + ")"
 }
@@ -239,6 +265,8 @@ func (a *author) number(kind string, depth int) string {
 
 func (a *author) leaf(kind string) string {
 	sources := []string{"in.I8", "in.U8", "in.I16", "in.U16", "in.I32", "in.U32", "in.I64", "in.Small", "in.Small", "in.Tiny", "v.list[in.Tiny]"}
+	sources = append(sources, a.oneOf("table[v.uint8 % 5]", "table[in.Tiny]", "fixed.List[in.Tiny]", "fixed.List[v.uint16 % 3]"),
+		a.oneOf("fixed.Place", "v.list[fixed.Place]", "[3]int16{1, table[fixed.Place], fixed.List[0]}[fixed.Place]"))
 	sources = slices.Concat(sources, slices.Repeat([]string{"v." + kind}, 4), []string{"v." + a.oneOf(integerTypes...)})
 	for _, l := range a.locals {
 		sources = append(sources, l.name, l.name)

@@ -16,18 +16,21 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/circuits/internal/front"
+	"github.com/tickproof/tickproof/circuits/internal/program"
 	"github.com/tickproof/tickproof/circuits/internal/testgames/calc"
 	"github.com/tickproof/tickproof/internal/subset"
 	"github.com/tickproof/tickproof/world"
 )
 
 var (
-	programs  = flag.Int("programs", 60, "how many random programs to try")
+	programs  = flag.Int("programs", usualPrograms, "how many random programs to try")
 	firstSeed = flag.Int("seed", 0, "the seed of the first random program")
 )
 
-// batch is how many programs share a module and its inputs.
-const batch = 200
+const (
+	usualPrograms = 60
+	batch         = 200 // so many share a module and its inputs
+)
 
 // The path lets the module import the toolkit's internal packages.
 const randomModule = "github.com/tickproof/tickproof/circuits/random"
@@ -66,12 +69,39 @@ func runNatively(t *testing.T, dir string, rows [][]int64) (results [][]calc.Out
 }
 
 func TestRandomProgramsMeanTheSameInACircuit(t *testing.T) {
+	reached := map[string]int{}
 	for from := *firstSeed; from < *firstSeed+*programs; from += batch {
-		tryPrograms(t, from, min(from+batch, *firstSeed+*programs))
+		tryPrograms(t, from, min(from+batch, *firstSeed+*programs), reached)
+	}
+	if t.Log(reached); reached["program"] >= usualPrograms {
+		for _, gadget := range []string{"call", "call with results", "loop with results", "query", "least", "entry", "hot", "quotient", "zero"} {
+			require.Positive(t, reached[gadget], "no program has a %s", gadget)
+		}
 	}
 }
 
-func tryPrograms(t *testing.T, from, to int) {
+// countGadgets adds one to each sort of gadget that a program has.
+func countGadgets(p *program.Program, reached map[string]int) {
+	has, templates := map[string]bool{"program": true}, []*program.Template{p.Tick}
+	for _, table := range p.Tables {
+		templates = append(templates, table.Row)
+	}
+	for _, template := range templates {
+		for _, step := range template.Steps {
+			if has[string(step.Op)] = true; step.Op == program.Call && step.N > 0 {
+				has["call with results"] = true
+				has["loop with results"] = has["loop with results"] || p.Tables[step.Table].Row == template
+			}
+		}
+	}
+	for gadget, present := range has {
+		if present {
+			reached[gadget]++
+		}
+	}
+}
+
+func tryPrograms(t *testing.T, from, to int, reached map[string]int) {
 	var names, texts []string
 	for seed := from; seed < to; seed++ {
 		names = append(names, fmt.Sprint("Seed", seed))
@@ -96,7 +126,9 @@ func tryPrograms(t *testing.T, from, to int) {
 				states = append(states, machine.Values())
 				copy(states[tick+1][outAt:], results[i][tick].V[:])
 			}
-			requireSame(t, circuit, description, []int{8, 11}[i%2], inputs, states)
+			lowered := circuit.Lower([]int{8, 11}[i%2])
+			countGadgets(lowered, reached)
+			requireSame(t, lowered, description, inputs, states)
 		})
 		if !passed {
 			t.Log(texts[i])

@@ -1,6 +1,7 @@
 package lower
 
 import (
+	"slices"
 	"testing"
 
 	"github.com/stretchr/testify/require"
@@ -47,4 +48,30 @@ func TestAnIdleRowHasNoEffectWhateverItsArgumentsAre(t *testing.T) {
 			})
 		}
 	}
+}
+
+// The lookup makes the two keys equal, and its gated words zero if the call is skipped.
+func TestOnlyTheRightResultGivesACallItsRowsKey(t *testing.T) {
+	g, olds := ir.NewGraph(), ir.Between(-2, 3)
+	p := lowered(g, 3, func() []*ir.Value {
+		called, old := g.Input(ir.Between(0, 1)), g.Input(olds)
+		g.Fork(called).Then()
+		table := g.BeginRow("square", 1)
+		x := g.Local(old)
+		table.Row.Outputs, table.Olds, table.Results = []*ir.Value{g.Mul(x, x)}, []*ir.Value{x}, []ir.Range{ir.Between(0, 9)}
+		g.EndRow(table)
+		return g.Call(table, []*ir.Value{old})
+	})
+	call, row := p.Tick.Lookups[0], p.Tables[0].Row
+	require.Equal(t, []int{2, 1}, []int{len(call.Words), call.Gated})
+	keys := newSolver(p, row, 61).results([]int64{1}, row.Lookups[0].Words)
+	everyPoint([]ir.Range{ir.Between(0, 1), olds}, func(in []int64) {
+		var results []int64
+		for _, c := range newSolver(p, p.Tick, 61).results(in, slices.Concat(call.Words, p.Tick.Outputs)) {
+			if offered := slices.ContainsFunc(keys, func(key []int64) bool { return slices.Equal(key, c[:2]) }); in[0] == 1 && offered || in[0] == 0 && c[1] == 0 {
+				results = append(results, c[2])
+			}
+		}
+		require.Equal(t, []int64{pick(in[0] == 1, in[1]*in[1], in[1])}, results, "called and old: %v", in)
+	})
 }
