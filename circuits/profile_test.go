@@ -38,7 +38,7 @@ func TestChunkSizesOutsideTheLimitsAreRefused(t *testing.T) {
 // These change with the compiler and the duel. The performance page quotes them.
 func TestTheDuelsConstraintCounts(t *testing.T) {
 	circuit := must(duel.Program.Circuit(0))
-	require.Equal(t, []int{20, 1048552, 1036}, []int{circuit.Bits(), circuit.Constraints(), circuit.Ticks()})
+	require.Equal(t, []int{20, 1048552, 1031}, []int{circuit.Bits(), circuit.Constraints(), circuit.Ticks()})
 	require.Equal(t, circuit.Hash(), must(duel.Program.Circuit(20)).Hash(), "building must be deterministic, or cached keys are lost")
 
 	var counts []int
