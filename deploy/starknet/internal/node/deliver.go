@@ -30,7 +30,7 @@ func (s *Sender) deliver(ctx context.Context, tx *transaction, ran func()) (Rece
 	for pauses := newPauses(time.Second); ; {
 		o, err := s.node.outcome(ctx, tx.hash)
 		switch {
-		case accepted(o.Finality) && err == nil:
+		case o.final() && err == nil:
 			return o.receipt(tx.hash)
 		case err != nil:
 		case o.Finality != "":
@@ -70,7 +70,7 @@ func (d *delivery) submit(ctx context.Context) {
 	d.resendAt, d.interval = time.Now().Add(d.interval), min(2*d.interval, time.Minute)
 
 	code := codeOf(err)
-	if code == codeLowBalance {
+	if lacksFunds(err) {
 		err = fmt.Errorf("account %v has too little STRK: it must hold %s to send this transaction; fund it",
 			d.account.Address, d.tx.offer.strk())
 	}

@@ -81,13 +81,22 @@ func (s *Sender) quoteAt(ctx context.Context, steps []Step, nonce uint64) ([]quo
 	return quotes, nil
 }
 
-// In an estimate, one code covers every failure, so the sequencer's wording tells them apart.
+// One code covers every failure of an estimate, and another every failed check of the gateway's,
+// so the sequencer's wording tells them apart.
 // It is looked for only before the first quote, where no contract's words can be.
 var (
 	saysNonce      = regexp.MustCompile(`(?i)^[^"']*(invalid transaction nonce|transaction nonce is invalid)`)
 	saysDeclared   = regexp.MustCompile(`(?i)^[^"']*already declared`)
+	saysBalance    = regexp.MustCompile(`(?i)^[^"']*exceeds? balance`)
+	saysBounds     = regexp.MustCompile(`(?i)^[^"']*resource bounds were not satisfied`)
 	saysValidation = regexp.MustCompile("(?i)^[^\"']*(validation (has )?failed|`validate` entry point)")
 )
+
+// lacksFunds reports whether a transaction was refused for offering more than its account holds.
+func lacksFunds(err error) bool {
+	code, data := refused(err)
+	return code == codeLowBalance || code == codeValidation && saysBalance.MatchString(innermost(data))
+}
 
 // explain turns a node's refusal of an estimate or a transaction into what the user can act on.
 func (s *Sender) explain(err error) error {
@@ -102,6 +111,8 @@ func (s *Sender) explain(err error) error {
 		return errNonceTaken
 	case code == codeAlreadyDeclared || says(saysDeclared):
 		return errDeclared
+	case says(saysBounds):
+		return fmt.Errorf("the network wants more than the estimate allowed for, so try again: %w", err)
 	case code == codeNotAccount || invalid && reason(message) == noFunction:
 		return fmt.Errorf("%v is not an account: check the address", s.account.Address)
 	case invalid:

@@ -14,8 +14,9 @@ import (
 )
 
 const (
-	// maxL2Gas is the highest bound that the public gateway takes, except in a declaration.
-	maxL2Gas = 1_210_000_000
+	// maxL2Gas is Starknet's published limit for a transaction, which spares declarations. The gateway
+	// refuses a bound much above it, by a margin that differs between versions.
+	maxL2Gas = 1_100_000_000
 	// The tip is the median of this many blocks' tips, and is kept for this long.
 	tipBlocks = 3
 	tipLife   = time.Minute

@@ -172,7 +172,7 @@ func (n *Node) Receipt(ctx context.Context, transaction Felt) (Receipt, error) {
 	if err != nil {
 		return Receipt{}, err
 	}
-	if !accepted(o.Finality) {
+	if !o.final() {
 		return Receipt{}, fmt.Errorf("transaction %v: %w", transaction, ErrNoReceipt)
 	}
 	return o.receipt(transaction)
@@ -184,6 +184,7 @@ type outcome struct {
 	Execution string `json:"execution_status"`
 	Reason    string `json:"revert_reason"`
 	Block     uint64 `json:"block_number"`
+	BlockHash Felt   `json:"block_hash"`
 	Fee       struct {
 		Amount Felt `json:"amount"`
 	} `json:"actual_fee"`
@@ -200,6 +201,10 @@ func (n *Node) outcome(ctx context.Context, transaction Felt) (outcome, error) {
 	}
 	return o, err
 }
+
+// final reports whether the transaction's block can be read. A node calls the block after its latest
+// accepted too, while that has no hash yet and no read sees it.
+func (o outcome) final() bool { return accepted(o.Finality) && !o.BlockHash.IsZero() }
 
 func (o outcome) receipt(transaction Felt) (Receipt, error) {
 	r := Receipt{transaction, o.Block, o.Resources.L2Gas, integer(o.Fee.Amount)}

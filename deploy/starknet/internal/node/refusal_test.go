@@ -97,7 +97,7 @@ func TestOffers(t *testing.T) {
 	tip, gas, price := offered(tips("0xffffffffffff", "0x0", "0x64"), devnet.On(estimate, fixedQuote(1e7)))
 	require.Equal(t, []int64{100, 15e6, 15e8}, []int64{tip, gas, price})
 	tip, gas, _ = offered(tips("0xffffffffffff"), devnet.On(estimate, fixedQuote(1e9)))
-	require.Equal(t, []int64{1e9, 121e7}, []int64{tip, gas}, "both are capped")
+	require.Equal(t, []int64{1e9, 11e8}, []int64{tip, gas}, "both are capped")
 
 	r := newRig(t, devnet.Shared(t), tips("0x5f5e100"))
 	estimates := must(r.Estimate(r.ctx, []node.Step{{Calls: []node.Call{transfer(r.payee, 1)}}}))
@@ -109,7 +109,7 @@ func TestOffers(t *testing.T) {
 func TestWhatCannotBeSentIsRefused(t *testing.T) {
 	r := newRig(t, devnet.Shared(t), devnet.On(estimate, devnet.First(1, fixedQuote(2e9))), devnet.On(estimate, fixedQuote(1<<63)))
 	_, err := r.pay(1)
-	require.ErrorContains(t, err, "needs 2000000000 L2 gas, over the limit of 1210000000")
+	require.ErrorContains(t, err, "needs 2000000000 L2 gas, over the limit of 1100000000")
 	_, err = r.pay(1)
 	require.ErrorContains(t, err, "an estimate that no transaction can offer")
 	_, err = r.Invoke(r.ctx)

@@ -40,6 +40,9 @@ const (
 	codeTooManyRequests = 429
 )
 
+// junoBusy is the data of Juno's internal error when too many calls and estimates are waiting.
+const junoBusy = "VM throughput limit reached"
+
 type params map[string]any
 
 // A refusal is a JSON-RPC error.
@@ -115,12 +118,13 @@ func (n *Node) mayPass(err error, tries int) bool {
 	return codeOf(err) == codeInternal && tries < fewTries
 }
 
-// throttled reports whether a rate limit turned the request away unread.
+// throttled reports whether a rate limit, or a full queue, turned the request away unread.
 func throttled(err error) bool {
 	if status, ok := errors.AsType[*statusError](err); ok {
 		return status.code == http.StatusTooManyRequests
 	}
-	return codeOf(err) == codeLimitExceeded || codeOf(err) == codeTooManyRequests
+	code, data := refused(err)
+	return code == codeLimitExceeded || code == codeTooManyRequests || code == codeInternal && innermost(data) == junoBusy
 }
 
 // attempt asks once. Its error holds nothing of the URL but the host.

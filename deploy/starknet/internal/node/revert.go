@@ -39,7 +39,9 @@ var wrappers = map[string]int{"ENTRYPOINT_FAILED": 0, "CONSTRUCTOR_FAILED": 0, "
 var (
 	// Devnet ends a message with the panic's felts, as JSON.
 	rawPanic = regexp.MustCompile(`\[("0x[0-9a-f]+",?)*\]$`)
-	// Other nodes, and receipts, give the sequencer's rendering, after a heading and a list of frames.
+	// Juno gives a call's panic as a bare list of felts.
+	listedPanic = regexp.MustCompile(`^0x[0-9a-f]+(, 0x[0-9a-f]+)*$`)
+	// Otherwise nodes, and receipts, give the sequencer's rendering, after a heading and a list of frames.
 	renderedPanic = regexp.MustCompile(`(?s)(?:^|Failure reason:|panicked with:?)\s*(?:(?:Error in contract \([^\n]*|\.\.\.)\n)*((?:\(|"|0x).*)`)
 	renderedFelt  = regexp.MustCompile(`^0x[0-9a-f]+`)
 	renderedText  = regexp.MustCompile(`(?s)^"(.*?)(?:"(, (?:0x|").*)|"\)?$|$)`)
@@ -70,6 +72,9 @@ func reason(message string) string {
 }
 
 func findReason(message string) string {
+	if listedPanic.MatchString(message) {
+		message = `["` + strings.ReplaceAll(message, ", ", `","`) + `"]`
+	}
 	var felts []Felt
 	if json.Unmarshal([]byte(rawPanic.FindString(message)), &felts) == nil {
 		return firstReason(decodePanic(felts))

@@ -56,6 +56,8 @@ var (
 		raw(byteArray(strings.Repeat("x", 62))...):                  strings.Repeat("x", 62),
 		raw(byteArray(strings.Repeat("x", 999))...):                 strings.Repeat("x", maxLine-3) + "...",
 		raw(byteArrayMagic, "0xffffffffffffffffff", "0x0", "0x0"):   "0x" + byteArrayMagic[3:] + ", 0xffffffffffffffffff, 0x0, 0x0",
+		strings.Join(byteArray(long), ", "):                         long,
+		short("listed") + ", " + short("ENTRYPOINT_FAILED"):         "listed",
 		"[]": "no reason given",
 		"":   "no reason given",
 
