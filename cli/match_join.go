@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/big"
 	"io"
 	"io/fs"
 	"slices"
@@ -116,7 +117,7 @@ func (a *app) vouchCommand() *cobra.Command {
 		"what --typed-data prints, and give its answer as --signature."
 	cmd.Flags().Var(&o.seat, "seat", "the seat, if the match has several that it could be")
 	cmd.Flags().BoolVar(&o.typedData, "typed-data", false, "print the SNIP-12 message for a wallet to sign")
-	cmd.Flags().Var(&o.signature, "signature", "a wallet's signature, as hex `felts` with commas between")
+	cmd.Flags().Var(&o.signature, "signature", "a wallet's signature, as hex or decimal `felts` with commas between")
 	return cmd
 }
 
@@ -138,12 +139,8 @@ func (m *match) vouch(o vouchOptions) (err error) {
 	var voucher []terms.Felt
 	switch {
 	case o.signature != "":
-		for part := range strings.SplitSeq(string(o.signature), ",") {
-			felt, err := terms.ParseFelt(strings.Trim(part, ` []"`))
-			if err != nil {
-				return misuse("--signature: %w", err)
-			}
-			voucher = append(voucher, felt)
+		if voucher, err = parseSignature(string(o.signature)); err != nil {
+			return misuse("--signature: %w", err)
 		}
 	case o.typedData:
 		m.typedData, err = json.Marshal(message)
@@ -155,6 +152,22 @@ func (m *match) vouch(o vouchOptions) (err error) {
 	}
 	m.say("The account %v vouches for player %d, whose key is %v.", s.Account, seat, s.Key)
 	return m.wrote(m.dir.SaveVoucher(seat, voucher))
+}
+
+// parseSignature reads a list of felts as a wallet gives it: some answer in hex, and some in decimal.
+func parseSignature(list string) (signature []terms.Felt, err error) {
+	for part := range strings.SplitSeq(list, ",") {
+		part = strings.Trim(part, " \n[]\"")
+		if decimal, ok := new(big.Int).SetString(part, 10); ok {
+			part = fmt.Sprintf("%#x", decimal)
+		}
+		felt, err := terms.ParseFelt(part)
+		if err != nil {
+			return nil, err
+		}
+		signature = append(signature, felt)
+	}
+	return signature, nil
 }
 
 // vouchedSeat returns the one seat that fits the flag and the account, either of which may be unset.

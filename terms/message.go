@@ -3,6 +3,7 @@ package terms
 import (
 	"encoding/json"
 	"fmt"
+	"math/big"
 	"strconv"
 	"strings"
 
@@ -67,7 +68,8 @@ func (m Message) domain() structure {
 	return structure{"StarknetDomain", []member{
 		{Name: "name", Type: "shortstring", hash: shortString(name), value: name},
 		one("version"),
-		feltMember("chainId", "shortstring", m.chain),
+		// A wallet compares this with its own chain's id as text, which has no leading zeros.
+		{Name: "chainId", Type: "shortstring", hash: m.chain, value: fmt.Sprintf("%#x", new(big.Int).SetBytes(m.chain.number[:]))},
 		one("revision"),
 	}}
 }

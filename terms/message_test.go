@@ -68,6 +68,11 @@ func TestMessagesAreSNIP12(t *testing.T) {
 	}
 }
 
+func TestTypedDataNamesTheChainAsAWalletDoes(t *testing.T) {
+	message := terms.VouchMessage(chain, terms.MatchID{}, first.Public())
+	require.Contains(t, string(must(json.Marshal(message))), `"chainId":"0x534e5f5345504f4c4941"`)
+}
+
 func TestNetworkMessagesAreSNIP12(t *testing.T) {
 	match, signer := terms.MatchID{Game: terms.NewFelt(0xa), Instance: terms.NewFelt(0xb)}, first.Public().Felt
 	for _, message := range []terms.Message{
