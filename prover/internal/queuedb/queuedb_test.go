@@ -8,6 +8,7 @@ import (
 	"net"
 	"net/url"
 	"os"
+	"path/filepath"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -80,6 +81,15 @@ func TestANewerQueueIsRefusedEvenByAProcessThatHasItOpen(t *testing.T) {
 		require.ErrorContains(t, err, "version 2, and this release reads up to 1")
 		require.ErrorIs(t, db.Run(t.Context(), shift(nil)), ErrNewer)
 	})
+}
+
+// A queue of this Version is never migrated again, so it would lack what a later River adds.
+func TestANewMigrationOfRiversNeedsANewVersion(t *testing.T) {
+	db := open(t, filepath.Join(t.TempDir(), "queue.db"))
+	var rivers int
+	_, err := db.Conn(t.Context()).Get("SELECT max(version) FROM river_migration", nil, &rivers)
+	require.NoError(t, err)
+	require.Equal(t, map[int]int{1: 8}[Version], rivers)
 }
 
 func TestOtherDataIsLeftAlone(t *testing.T) {
