@@ -5,9 +5,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"math/big"
 	"io"
 	"io/fs"
+	"math/big"
 	"slices"
 	"strings"
 
