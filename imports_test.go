@@ -17,7 +17,8 @@ const module = "github.com/tickproof/tickproof/"
 var layers = []string{
 	"cmd", "examples", "cli", "host", "games", "prover", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits",
 	"internal/translate", "internal/subset", "internal/cairosrc", "internal/felts", "terms", "internal/digest",
-	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/sqlitefile", "internal/httpserve", "internal/guard",
+	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/migration", "internal/sqlitefile",
+	"internal/httpserve", "internal/guard",
 }
 
 func layerOf(path string) int {

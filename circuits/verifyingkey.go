@@ -37,7 +37,7 @@ func (k *VerifyingKey) Felts() []terms.Felt {
 		return nil
 	}
 	key, _ := felts.Key(k.file.Key) // it did not fail when the key was hashed
-	return felts.Terms(key)
+	return felts.AllFromJuno(key)
 }
 
 // Circuit returns the hash of the circuit that the key was made for.

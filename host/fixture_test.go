@@ -1,7 +1,6 @@
 package host_test
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"log/slog"
@@ -21,6 +20,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/ledgertest"
 	"github.com/tickproof/tickproof/host"
 	"github.com/tickproof/tickproof/host/internal/protocol"
+	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -48,7 +48,7 @@ type fixture struct {
 	ledger  deploy.Ledger
 	wire    *wire        // the host's way to the ledger
 	ahead   atomic.Int64 // seconds by which the ledger's clock is
-	log     syncBuffer
+	log     testlog.Buffer
 	open    func() (*host.Host, error)
 
 	serving atomic.Pointer[host.Host]
@@ -203,23 +203,6 @@ func (f *fixture) end(id string) (host.Room, deploy.Match) {
 }
 
 func (f *fixture) pass(d time.Duration) { f.ahead.Add(int64(d / time.Second)) }
-
-type syncBuffer struct {
-	mu   sync.Mutex
-	text bytes.Buffer
-}
-
-func (b *syncBuffer) Write(p []byte) (int, error) {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.Write(p)
-}
-
-func (b *syncBuffer) String() string {
-	b.mu.Lock()
-	defer b.mu.Unlock()
-	return b.text.String()
-}
 
 var errDown = errors.New("the node does not answer")
 

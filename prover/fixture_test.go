@@ -15,6 +15,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/ledgertest"
+	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/prover/internal/queuetest"
 	"github.com/tickproof/tickproof/sim"
@@ -148,30 +149,12 @@ type site struct {
 	*table
 	chain *chain
 	queue *prover.Queue
-	log   *journal
-}
-
-// A journal is a log that a test can read.
-type journal struct {
-	mutex sync.Mutex
-	text  strings.Builder
-}
-
-func (j *journal) Write(line []byte) (int, error) {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	return j.text.Write(line)
-}
-
-func (j *journal) String() string {
-	j.mutex.Lock()
-	defer j.mutex.Unlock()
-	return j.text.String()
+	log   *testlog.Buffer
 }
 
 func eachSite(t *testing.T, test func(*site)) {
 	queuetest.EachEngine(t, func(t *testing.T, database string) {
-		s := &site{chain: newChain(t), log: &journal{}}
+		s := &site{chain: newChain(t), log: &testlog.Buffer{}}
 		s.table = newTable(t, dash(), s.chain)
 		s.queue = must(prover.Open(t.Context(), database, prover.Options{Log: slog.New(slog.NewTextHandler(s.log, nil)), Lease: time.Minute}))
 		t.Cleanup(func() {

@@ -27,6 +27,7 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/deploy/starknet"
+	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/prover/internal/queuetest"
 )
@@ -95,7 +96,7 @@ type process struct {
 	t       testing.TB
 	command func() *exec.Cmd
 	running *exec.Cmd
-	log     journal
+	log     testlog.Buffer
 }
 
 func startProcess(t testing.TB, command func() *exec.Cmd) *process {

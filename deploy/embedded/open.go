@@ -18,6 +18,7 @@ import (
 	"github.com/pressly/goose/v3"
 
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/migration"
 	"github.com/tickproof/tickproof/internal/sqlitefile"
 	"github.com/tickproof/tickproof/terms"
 )
@@ -112,17 +113,10 @@ func (l *Ledger) prepare(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	provider, err := goose.NewProvider(goose.DialectSQLite3, l.db, files,
-		goose.WithTableName(ledgerFile.VersionTable), goose.WithDisableGlobalRegistry(true))
+	schema := migration.Schema{Dialect: goose.DialectSQLite3, VersionTable: ledgerFile.VersionTable, Files: files, ErrNewer: ErrNewer}
+	provider, err := schema.Check(ctx, l.db)
 	if err != nil {
 		return err
-	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if found > known {
-		return fmt.Errorf("version %d, and this release reads up to %d: %w", found, known, ErrNewer)
 	}
 	if _, err := l.db.ExecContext(ctx, "PRAGMA journal_mode = WAL"); err != nil {
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/internal/class"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -102,7 +103,7 @@ func drawSystem(system world.System, c *class.Class, components []contract) (con
 		}
 		needs = append(needs, components[at].Address)
 	}
-	return newContract(system.Name, c, abi.Selector(system.Name), abi.System(needs)), nil
+	return newContract(system.Name, c, felts.Selector(system.Name), abi.System(needs)), nil
 }
 
 // drawGame returns a game's own contract, and what a client must know of it.

@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/consensys/gnark-crypto/ecc/stark-curve/fp"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/circuits/generate"
@@ -19,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/internal/class"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -147,8 +147,7 @@ func (l componentLeaf) above(by *big.Int) terms.Felt {
 	if l.signed {
 		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), l.bits-1))
 	}
-	f, _ := terms.Hash(new(fp.Element).SetBigInt(n).Bytes()).Felt()
-	return f
+	return felts.FromBig(n)
 }
 
 func (l componentLeaf) size() *big.Int  { return new(big.Int).Lsh(big.NewInt(1), l.bits) }

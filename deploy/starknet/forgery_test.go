@@ -15,6 +15,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/starknet"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -156,7 +157,7 @@ func TestAnAccountThatCallsBackUndoesNothing(t *testing.T) {
 
 	// While it is asked about seat 0, the account takes seat 1.
 	join, inner := m.join(0), abi.Join(m.join(1))
-	join.Voucher = append([]terms.Felt{m.id.Game, abi.Selector("join"), terms.NewFelt(uint64(len(inner)))}, inner...)
+	join.Voucher = append([]terms.Felt{m.id.Game, felts.Selector("join"), terms.NewFelt(uint64(len(inner)))}, inner...)
 	s.NoError(s.ledger.Join(t.Context(), join))
 	s.Equal(deploy.Playing, m.state().Status)
 	s.NotNil(m.state().Seats[1].Commitments)

@@ -9,6 +9,7 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -84,7 +85,7 @@ func (l *Ledger) history(ctx context.Context, id terms.MatchID, names ...string)
 	}
 	keys := [][]terms.Felt{{abi.Tickproof}, nil, {id.Instance}}
 	for _, name := range names {
-		keys[1] = append(keys[1], abi.Selector(name))
+		keys[1] = append(keys[1], felts.Selector(name))
 	}
 	for raw, err := range l.node.Events(ctx, node.Filter{Address: id.Game, Keys: keys, From: progress.Block, To: v.block}) {
 		if err != nil {

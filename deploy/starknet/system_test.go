@@ -12,12 +12,12 @@ import (
 	"testing"
 	"unsafe"
 
-	"github.com/consensys/gnark-crypto/ecc/stark-curve/fp"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/deploy/internal/class"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
 	"github.com/tickproof/tickproof/internal/cairosrc"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/internal/plan"
 	"github.com/tickproof/tickproof/systems"
 	"github.com/tickproof/tickproof/terms"
@@ -100,26 +100,26 @@ func systemFill(r *rand.Rand, v reflect.Value, number func(bits int) uint64) {
 }
 
 // systemFelts lays a value out as the docs say.
-func systemFelts(v reflect.Value) (felts []terms.Felt) {
+func systemFelts(v reflect.Value) (data []terms.Felt) {
 	n := new(big.Int)
 	switch v = reflect.Indirect(v); {
 	case v.Kind() == reflect.Struct:
 		for _, field := range v.Fields() {
 			if plan.IsOther(field.Type()) {
-				felts = append(systemFelts(field), felts...)
+				data = append(systemFelts(field), data...)
 			} else {
-				felts = append(felts, systemFelts(field)...)
+				data = append(data, systemFelts(field)...)
 			}
 		}
-		return felts
+		return data
 	case v.Kind() == reflect.Slice:
-		felts = append(felts, terms.NewFelt(uint64(v.Len())))
+		data = append(data, terms.NewFelt(uint64(v.Len())))
 		fallthrough
 	case v.Kind() == reflect.Array:
 		for i := range v.Len() {
-			felts = append(felts, systemFelts(v.Index(i))...)
+			data = append(data, systemFelts(v.Index(i))...)
 		}
-		return felts
+		return data
 	case v.CanInt():
 		n.SetInt64(v.Int())
 	case v.CanUint():
@@ -127,8 +127,7 @@ func systemFelts(v reflect.Value) (felts []terms.Felt) {
 	case v.Bool():
 		n.SetInt64(1)
 	}
-	felt, _ := terms.Hash(new(fp.Element).SetBigInt(n).Bytes()).Felt()
-	return []terms.Felt{felt}
+	return []terms.Felt{felts.FromBig(n)}
 }
 
 // run returns what the contract should, or what the function panics with.

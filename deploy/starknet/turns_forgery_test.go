@@ -11,6 +11,7 @@ import (
 	"github.com/tickproof/tickproof/deploy/starknet/internal/abi"
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -102,10 +103,10 @@ func TestASystemCannotCallBack(t *testing.T) {
 		s.NoError(s.invoke(intruder, "aim", append([]terms.Felt{selector, terms.NewFelt(uint64(len(calldata)))}, calldata...)))
 		return s.ledger.Step(t.Context(), m.at())
 	}
-	s.refused(deploy.ErrFault, "game is in a call", aim(abi.Selector("abandon"), []terms.Felt{m.id.Instance}))
-	s.refused(deploy.ErrFault, "game is in a call", aim(abi.Selector("step"), abi.Step(m.at(), s.rules(s.registration.Schedule, wiring))))
+	s.refused(deploy.ErrFault, "game is in a call", aim(felts.Selector("abandon"), []terms.Felt{m.id.Instance}))
+	s.refused(deploy.ErrFault, "game is in a call", aim(felts.Selector("step"), abi.Step(m.at(), s.rules(s.registration.Schedule, wiring))))
 	s.refused(deploy.ErrFault, "a contract answered wrongly", aim(terms.Felt{}, nil))
-	s.refused(deploy.ErrFault, "ENTRYPOINT_NOT_FOUND", aim(abi.Selector("nothing"), nil))
+	s.refused(deploy.ErrFault, "ENTRYPOINT_NOT_FOUND", aim(felts.Selector("nothing"), nil))
 	s.NoError(s.ledger.Abandon(t.Context(), m.id))
 }
 

@@ -1,6 +1,8 @@
-// Package felts writes BN254's values as the verifier on Starknet reads them. The prover and the
-// Starknet ledger share it.
+// Package felts converts Starknet's field elements, and writes BN254's values as the verifier on
+// Starknet reads them. The prover and the Starknet ledger share it.
 //
+//   - Convert a terms.Felt: [Juno] and [FromJuno], [Big] and [FromBig].
+//   - Name a function or an event: [Selector].
 //   - Derive a commitment's challenge: [Challenge].
 //   - Encode a verifying key: [Key].
 //   - Encode numbers: [Words] exactly, [Pack] tightly.
@@ -16,24 +18,10 @@ import (
 	"github.com/consensys/gnark-crypto/ecc/bn254/fp"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 	groth16 "github.com/consensys/gnark/backend/groth16/bn254"
-
-	"github.com/tickproof/tickproof/terms"
 )
 
 // Group is how many coordinates [Pack] writes together, in one felt more.
 const Group = 6
-
-// Number returns n as a felt.
-func Number(n int) *felt.Felt { return new(felt.Felt).SetUint64(uint64(n)) }
-
-// Terms returns the same felts as the rest of the toolkit holds them.
-func Terms(felts []*felt.Felt) []terms.Felt {
-	out := make([]terms.Felt, len(felts))
-	for i, f := range felts {
-		out[i], _ = terms.Hash(f.Bytes()).Felt() // it is in range
-	}
-	return out
-}
 
 // Words splits big-endian 32-byte words as Cairo does a u256, low half first.
 func Words(data []byte) (halves []*felt.Felt) {

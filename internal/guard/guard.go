@@ -29,6 +29,15 @@ func Call(f func() error) (err error) {
 	return f()
 }
 
+// Value is [Call] for a function with a result.
+func Value[T any](f func() (T, error)) (result T, err error) {
+	err = Call(func() (err error) {
+		result, err = f()
+		return err
+	})
+	return result, err
+}
+
 // Panicked reports whether an error was a panic.
 func Panicked(err error) bool { return errors.As(err, new(*Panic)) }
 
@@ -44,15 +53,14 @@ func origin() string {
 	}
 }
 
-// Wait is like [Call], but returns as soon as the context ends. f then runs on, so it must write nothing.
+// Wait is like [Value], but returns as soon as the context ends. f then runs on, so it must write nothing.
 func Wait[T any](ctx context.Context, f func() (T, error)) (T, error) {
 	var result, none T
 	done := make(chan error, 1)
 	go func() {
-		done <- Call(func() (err error) {
-			result, err = f()
-			return err
-		})
+		var err error
+		result, err = Value(f)
+		done <- err
 	}()
 	select {
 	case err := <-done:

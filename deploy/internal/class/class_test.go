@@ -15,6 +15,7 @@ import (
 
 	"github.com/tickproof/tickproof/components"
 	"github.com/tickproof/tickproof/deploy/internal/class/cairo"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -40,7 +41,7 @@ func TestSierraIsAFreshCopyWithTheStatedHash(t *testing.T) {
 	for range 2 {
 		sierra, err := c.Sierra()
 		require.NoError(t, err)
-		require.Equal(t, c.Hash, toFelt(hash.ClassHash(sierra)))
+		require.Equal(t, c.Hash, felts.FromJuno(hash.ClassHash(sierra)))
 		sierra.SierraProgram[0].SetUint64(99)
 	}
 }

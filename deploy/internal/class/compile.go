@@ -10,11 +10,10 @@ import (
 	"os/exec"
 	"path/filepath"
 
-	"github.com/NethermindEth/juno/core/felt"
 	"github.com/NethermindEth/starknet.go/contracts"
 	"github.com/NethermindEth/starknet.go/hash"
 
-	"github.com/tickproof/tickproof/terms"
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 const (
@@ -102,11 +101,6 @@ func (s Source) class(sierra *contracts.ContractClass, casm *contracts.CasmClass
 	}
 	return &Class{
 		Name: s.Name, Source: s.Digest(), sierra: program,
-		Hash: toFelt(hash.ClassHash(sierra)), CompiledBlake: toFelt(blake), CompiledPoseidon: toFelt(poseidon),
+		Hash: felts.FromJuno(hash.ClassHash(sierra)), CompiledBlake: felts.FromJuno(blake), CompiledPoseidon: felts.FromJuno(poseidon),
 	}, nil
-}
-
-func toFelt(f *felt.Felt) terms.Felt {
-	converted, _ := terms.Hash(f.Bytes()).Felt() // it is in range
-	return converted
 }

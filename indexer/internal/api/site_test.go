@@ -18,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/playtest"
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
+	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -31,7 +32,7 @@ type site struct {
 	dsn      string
 	store    *store.Store
 	follower *follow.Follower
-	log      *playtest.Log
+	log      *testlog.Buffer
 
 	*Server
 	url string
@@ -43,7 +44,7 @@ func onEachEngine(t *testing.T, test func(*testing.T, *site)) {
 }
 
 func newSite(t testing.TB, dsn string) *site {
-	s := &site{t: t, ledger: playtest.Ledger(t), dsn: dsn, log: new(playtest.Log)}
+	s := &site{t: t, ledger: playtest.Ledger(t), dsn: dsn, log: new(testlog.Buffer)}
 	s.store = s.openStore()
 	s.follower = follow.New(s.store, s.ledger, follow.Options{Ledger: "embedded"})
 	return s

@@ -3,7 +3,6 @@ package playtest
 
 import (
 	"path/filepath"
-	"strings"
 	"sync"
 	"testing"
 
@@ -92,22 +91,4 @@ func File(t testing.TB, transcript *sim.Transcript) string {
 	data, err := transcript.Encode()
 	require.NoError(t, err)
 	return string(data)
-}
-
-// A Log collects what is written to it. It is safe for concurrent use.
-type Log struct {
-	mutex sync.Mutex
-	text  strings.Builder
-}
-
-func (l *Log) Write(data []byte) (int, error) {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.text.Write(data)
-}
-
-func (l *Log) String() string {
-	l.mutex.Lock()
-	defer l.mutex.Unlock()
-	return l.text.String()
 }

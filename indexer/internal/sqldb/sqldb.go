@@ -11,6 +11,8 @@ import (
 	"strings"
 
 	"github.com/pressly/goose/v3"
+
+	"github.com/tickproof/tickproof/internal/migration"
 )
 
 // The ways in which [Open] refuses a database. It leaves the database as it was.
@@ -46,7 +48,7 @@ func Open(ctx context.Context, dsn string, migrations fs.FS) (*DB, error) {
 // Close closes the connections.
 func (db *DB) Close() error { return errors.Join(db.readers.Close(), db.writer.Close()) }
 
-// migrate needs a lock to be held: goose does not wait for another process that is doing the same.
+// migrate needs a lock to be held.
 func (db *DB) migrate(ctx context.Context, dialect goose.Dialect, files fs.FS, translate *strings.Replacer) error {
 	names, err := fs.Glob(files, "*.sql")
 	if err != nil {
@@ -63,17 +65,9 @@ func (db *DB) migrate(ctx context.Context, dialect goose.Dialect, files fs.FS, t
 			return err
 		}}, nil))
 	}
-	provider, err := goose.NewProvider(dialect, db.writer, nil,
-		goose.WithGoMigrations(steps...), goose.WithTableName(versionTable), goose.WithDisableGlobalRegistry(true))
+	provider, err := migration.Schema{Dialect: dialect, VersionTable: versionTable, Steps: steps, ErrNewer: ErrNewer}.Check(ctx, db.writer)
 	if err != nil {
 		return err
-	}
-	found, known, err := provider.GetVersions(ctx)
-	if err != nil {
-		return err
-	}
-	if found > known {
-		return fmt.Errorf("version %d, and this release reads up to %d: %w", found, known, ErrNewer)
 	}
 	_, err = provider.Up(ctx)
 	return err

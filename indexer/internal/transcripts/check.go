@@ -1,7 +1,6 @@
 package transcripts
 
 import (
-	"errors"
 	"fmt"
 
 	"github.com/tickproof/tickproof/indexer/model"
@@ -9,15 +8,6 @@ import (
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
-
-var errPanic = errors.New("the game has a bug")
-
-// catch, if deferred, turns a game's panic into an error.
-func catch(err *error) {
-	if value := recover(); value != nil {
-		*err = fmt.Errorf("%w: %v", errPanic, value)
-	}
-}
 
 // A settled round has all that its transcript is checked against.
 type settled struct {
@@ -28,8 +18,7 @@ type settled struct {
 
 // canonical checks a transcript, and returns only what the ledger vouches for: every input
 // written out, none after the round's end, and no state hashes.
-func (s settled) canonical(data []byte) (_ []byte, err error) {
-	defer catch(&err)
+func (s settled) canonical(data []byte) ([]byte, error) {
 	transcript, err := sim.ParseTranscript(data)
 	if err != nil {
 		return nil, fmt.Errorf("%w: %w", ErrMalformed, err)

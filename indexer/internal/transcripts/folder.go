@@ -17,6 +17,7 @@ import (
 
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 )
@@ -201,7 +202,7 @@ func (f *Folder) take(ctx context.Context, file wantedFile) error {
 	switch {
 	case err == nil, errors.Is(err, model.ErrNotFound), errors.Is(err, ErrNotSettled): // the last two after a reorg
 		delete(f.wanted, file)
-	case unread != nil, errors.Is(err, ErrMalformed), errors.Is(err, ErrOtherRound), errors.Is(err, ErrNoRules), errors.Is(err, errPanic):
+	case unread != nil, errors.Is(err, ErrMalformed), errors.Is(err, ErrOtherRound), errors.Is(err, ErrNoRules), guard.Panicked(err):
 		f.wanted[file] = now
 		f.log.Warn("a transcript was passed over", "file", path, "reason", err)
 	default:

@@ -18,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/internal/transcripts"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -44,7 +45,7 @@ func TestAFolderIsFollowed(t *testing.T) {
 		opened, err := store.Open(t.Context(), engine(t), ledger.Chain())
 		require.NoError(t, err)
 		defer func() { require.NoError(t, opened.Close()) }()
-		index, log := &countingIndex{Store: opened}, new(playtest.Log)
+		index, log := &countingIndex{Store: opened}, new(testlog.Buffer)
 		keeper, err := transcripts.New(index, []world.Definition{playtest.Game(t)})
 		require.NoError(t, err)
 		watch := func() *transcripts.Folder {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -32,7 +33,9 @@ func (k *Keeper) rebuild(ctx context.Context, match model.Match, round int) (wor
 	if err != nil {
 		return nil, nil, err
 	}
-	transcript, err := transcribe(game, *match.Terms, round, changes)
+	transcript, err := guard.Value(func() (*sim.Transcript, error) {
+		return deploy.Transcribe(game.Definition, *match.Terms, round, nil, changes)
+	})
 	switch {
 	case errors.Is(err, deploy.ErrNotBegun):
 		err = fmt.Errorf("%w, and has not begun; try again once it has", ErrOnChain)
@@ -45,9 +48,4 @@ func (k *Keeper) rebuild(ctx context.Context, match model.Match, round int) (wor
 		err = fmt.Errorf("%w, and no turn has run; try again once one has", ErrOnChain)
 	}
 	return game.Definition, transcript, err
-}
-
-func transcribe(game game, t terms.Terms, round int, changes []deploy.Change) (_ *sim.Transcript, err error) {
-	defer catch(&err)
-	return deploy.Transcribe(game.Definition, t, round, nil, changes)
 }

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/sim"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -89,7 +90,7 @@ func (k *Keeper) Put(ctx context.Context, instance terms.Felt, round int, read f
 		return err
 	}
 	defer k.leave()
-	if data, err = s.canonical(data); err != nil {
+	if data, err = guard.Value(func() ([]byte, error) { return s.canonical(data) }); err != nil {
 		return err
 	}
 	return k.index.PutTranscript(ctx, instance, round, s.Posting.Transcript, data)

@@ -6,24 +6,17 @@ import (
 	"math"
 	"slices"
 
-	"github.com/NethermindEth/juno/core/crypto"
-
 	"github.com/tickproof/tickproof/deploy"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
 
-// Selector returns the key that names an event, which is also the salt of a system's contract.
-func Selector(name string) terms.Felt {
-	hash := crypto.StarknetKeccak([]byte(name))
-	return fromElement(hash.Impl())
-}
-
 // The first key of every game's event, and the second of the two that its constructor emits.
 var (
-	Tickproof  = Selector("Tickproof")
-	Described  = Selector("Described")
-	Registered = Selector("Registered")
+	Tickproof  = felts.Selector("Tickproof")
+	Described  = felts.Selector("Described")
+	Registered = felts.Selector("Registered")
 )
 
 // An Emitter is the game whose events are read.
@@ -53,38 +46,38 @@ func (e Emitter) Read(keys, data []terms.Felt) (event deploy.Event, err error) {
 }
 
 var changes = map[terms.Felt]func(Emitter, *reader) deploy.Change{
-	Selector("Opened"):  func(_ Emitter, r *reader) deploy.Change { return deploy.Opened{Terms: r.terms()} },
-	Selector("Spawned"): Emitter.spawned,
-	Selector("Joined"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Opened"):  func(_ Emitter, r *reader) deploy.Change { return deploy.Opened{Terms: r.terms()} },
+	felts.Selector("Spawned"): Emitter.spawned,
+	felts.Selector("Joined"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Joined{Seat: r.count(), Commitments: r.span()}
 	},
-	Selector("Started"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Started"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Started{Round: r.count(), Deadline: r.time()}
 	},
-	Selector("Asked"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Asked"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Asked{Round: r.count(), Seat: r.count(), Due: r.time(), Deadline: r.time()}
 	},
-	Selector("Revealed"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Revealed"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Revealed{Round: r.count(), Seat: r.count(), Secret: terms.Secret{Felt: r.felt()}}
 	},
-	Selector("Posted"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Posted"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Posted{Round: r.count(), Posting: r.posting(), Deadline: r.time()}
 	},
-	Selector("Advanced"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Advanced"): func(_ Emitter, r *reader) deploy.Change {
 		round, _, chunks, _ := r.count(), r.felt(), r.count(), r.hash()
 		return deploy.Advanced{Round: round, Chunks: chunks}
 	},
-	Selector("Stored"): Emitter.stored,
-	Selector("Settled"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Stored"): Emitter.stored,
+	felts.Selector("Settled"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Settled{Round: r.count(), Result: r.round(terms.MaxSeats)}
 	},
-	Selector("Ended"): func(_ Emitter, r *reader) deploy.Change {
+	felts.Selector("Ended"): func(_ Emitter, r *reader) deploy.Change {
 		return deploy.Ended{Status: r.status(), Winner: r.winner(terms.MaxSeats), Forfeited: r.seats()}
 	},
-	Selector("Changed"):   Emitter.changed,
-	Selector("Began"):     began,
-	Selector("Submitted"): submitted,
-	Selector("Stepped"):   stepped,
+	felts.Selector("Changed"):   Emitter.changed,
+	felts.Selector("Began"):     began,
+	felts.Selector("Submitted"): submitted,
+	felts.Selector("Stepped"):   stepped,
 }
 
 func (e Emitter) spawned(r *reader) deploy.Change {

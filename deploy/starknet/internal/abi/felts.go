@@ -9,9 +9,9 @@ import (
 	"math/big"
 
 	"github.com/NethermindEth/juno/core/crypto"
-	"github.com/NethermindEth/juno/core/felt"
 	"github.com/consensys/gnark-crypto/ecc/stark-curve/fp"
 
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -31,7 +31,7 @@ func (w *writer) count(n int) {
 	}
 }
 
-func (w *writer) signed(n int64) { w.felt(fromElement(new(fp.Element).SetInt64(n))) }
+func (w *writer) signed(n int64) { w.felt(felts.FromBig(big.NewInt(n))) }
 
 func (w *writer) hash(h terms.Hash) { w.felt(h.Split()) }
 
@@ -57,23 +57,8 @@ func (w *writer) secrets(secrets []terms.Secret) {
 
 func (w *writer) signature(s terms.Signature) { w.felt(s.R, s.S) }
 
-func fromElement(e *fp.Element) terms.Felt {
-	f, _ := terms.Hash(e.Bytes()).Felt() // an element is always in range
-	return f
-}
-
-func toBig(f terms.Felt) *big.Int {
-	bytes := f.Bytes()
-	return new(big.Int).SetBytes(bytes[:])
-}
-
-func poseidon(felts []terms.Felt) terms.Felt {
-	elements := make([]*felt.Felt, len(felts))
-	for i, f := range felts {
-		elements[i] = new(felt.Felt).SetBigInt(toBig(f))
-	}
-	hash := crypto.PoseidonArray(elements...)
-	return fromElement(hash.Impl())
+func poseidon(items []terms.Felt) terms.Felt {
+	return felts.FromJuno(new(crypto.PoseidonArray(felts.AllJuno(items)...)))
 }
 
 // A reader takes values off Cairo's Serde, and keeps its first error. After one, it gives zeros.
@@ -106,7 +91,7 @@ func (r *reader) felt() (f terms.Felt) {
 }
 
 func (r *reader) upTo(most uint64) uint64 {
-	n := toBig(r.felt())
+	n := felts.Big(r.felt())
 	if !n.IsUint64() || n.Uint64() > most {
 		r.fail("%v is more than %d", n, most)
 		return 0
@@ -122,7 +107,7 @@ func (r *reader) bool() bool  { return r.upTo(1) == 1 }
 func (r *reader) length() int { return int(r.upTo(uint64(max(len(r.rest)-1, 0)))) }
 
 func (r *reader) signed() int64 {
-	n := toBig(r.felt())
+	n := felts.Big(r.felt())
 	if !n.IsInt64() && !n.Sub(n, fp.Modulus()).IsInt64() {
 		r.fail("a value is not a 64-bit integer")
 		return 0
@@ -131,7 +116,7 @@ func (r *reader) signed() int64 {
 }
 
 func (r *reader) hash() (h terms.Hash) {
-	low, high := toBig(r.felt()), toBig(r.felt())
+	low, high := felts.Big(r.felt()), felts.Big(r.felt())
 	if low.BitLen() > 128 || high.BitLen() > 128 {
 		r.fail("a hash is not a u256")
 		return h

@@ -6,10 +6,9 @@ import (
 	"math/big"
 	"slices"
 
-	"github.com/consensys/gnark-crypto/ecc/stark-curve/fp"
-
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/internal/digest"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -46,7 +45,7 @@ func NewLayout(game *world.Description, contracts []terms.Felt) (Layout, error) 
 	words := digest.Posted(game)
 	places := make([]terms.Felt, len(game.Fields))
 	for _, digit := range slices.Concat(words...) {
-		places[digit.Field] = fromElement(new(fp.Element).SetBigInt(new(big.Int).Lsh(big.NewInt(1), uint(digit.Shift))))
+		places[digit.Field] = felts.FromBig(new(big.Int).Lsh(big.NewInt(1), uint(digit.Shift)))
 	}
 	index, sizes := map[string]int{}, make([]int, len(contracts))
 	for i, t := range game.Components {

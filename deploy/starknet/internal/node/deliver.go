@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"net/http"
 	"time"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 // A delivery sees one signed transaction through. Only those bytes are ever sent, so it runs at most once.
@@ -142,7 +144,7 @@ func (d *delivery) checkRival(ctx context.Context) error {
 	err = d.node.walkBack(ctx, func(transactions []included) bool {
 		passed := false
 		for _, tx := range transactions {
-			if nonce := integer(tx.Nonce).Uint64(); tx.Sender == d.account.Address && nonce <= d.tx.nonce {
+			if nonce := felts.Big(tx.Nonce).Uint64(); tx.Sender == d.account.Address && nonce <= d.tx.nonce {
 				passed = true
 				if nonce == d.tx.nonce {
 					holder = tx.Hash

@@ -7,6 +7,8 @@ import (
 	"math/big"
 	"regexp"
 	"time"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 // An Estimate is what a transaction would cost now. Its fee is in FRI, and includes the tip.
@@ -131,5 +133,5 @@ func inValidation(data any) bool {
 	text, _ := call["selector"].(string)
 	var selector Felt
 	return selector.UnmarshalText([]byte(text)) == nil &&
-		(selector == Selector("__validate__") || selector == Selector("__validate_declare__"))
+		(selector == felts.Selector("__validate__") || selector == felts.Selector("__validate_declare__"))
 }

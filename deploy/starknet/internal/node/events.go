@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 	"iter"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 const pageSize = 1000
@@ -91,11 +93,11 @@ func (n *Node) eachEvent(ctx context.Context, f Filter, yield func(Event) bool) 
 func (f Filter) query(last Block) params {
 	query := params{"from_block": Block{Number: f.From}.id(), "to_block": last.id()}
 	if !f.Address.IsZero() {
-		query["address"] = wire(f.Address)
+		query["address"] = felts.Juno(f.Address)
 	}
 	var keys []any
 	for _, allowed := range f.Keys {
-		keys = append(keys, wires(allowed))
+		keys = append(keys, felts.AllJuno(allowed))
 	}
 	if keys != nil {
 		query["keys"] = keys

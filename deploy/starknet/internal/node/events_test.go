@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/deploy/starknet/internal/node"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -26,7 +27,7 @@ func (r *rig) events(f node.Filter) (events []node.Event, err error) {
 
 // paidKeys picks transfers from anyone to the payee.
 func (r *rig) paidKeys() [][]node.Felt {
-	return [][]node.Felt{{node.Selector("Transfer")}, nil, {r.payee}}
+	return [][]node.Felt{{felts.Selector("Transfer")}, nil, {r.payee}}
 }
 
 // smallPages is a node that takes no page larger than 2.
@@ -64,7 +65,7 @@ func TestEvents(t *testing.T) {
 		receipt := must(r.Invoke(r.ctx, calls...))
 		for _, amount := range amounts {
 			want = append(want, node.Event{
-				From: strk, Keys: []node.Felt{node.Selector("Transfer"), r.account.Address, r.payee},
+				From: strk, Keys: []node.Felt{felts.Selector("Transfer"), r.account.Address, r.payee},
 				Data:  []node.Felt{terms.NewFelt(amount), {}},
 				Block: receipt.Block, BlockHash: must(r.Block(r.ctx, receipt.Block)).Hash, Transaction: receipt.Transaction,
 			})

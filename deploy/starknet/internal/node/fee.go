@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"github.com/NethermindEth/starknet.go/rpc"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 const (
@@ -35,21 +37,21 @@ type quote struct {
 
 // sane reports whether the numbers fit a transaction's bounds, with their margin.
 func (q quote) sane() bool {
-	bits := func(f Felt) int { return integer(f).BitLen() }
+	bits := func(f Felt) int { return felts.Big(f).BitLen() }
 	return max(bits(q.L1Gas), bits(q.L2Gas), bits(q.DataGas)) < 63 && max(bits(q.L1Price), bits(q.L2Price), bits(q.DataPrice)) < 127
 }
 
 // tip is the usual tip, but never more than the gas itself costs: in a quiet block, one stranger sets the median.
 func (q quote) tip(usual uint64) uint64 {
-	if price := integer(q.L2Price); price.IsUint64() {
+	if price := felts.Big(q.L2Price); price.IsUint64() {
 		return min(usual, price.Uint64())
 	}
 	return usual
 }
 
 func (q quote) estimate(usualTip uint64) Estimate {
-	tips := new(big.Int).Mul(integer(q.L2Gas), new(big.Int).SetUint64(q.tip(usualTip)))
-	return Estimate{L2Gas: integer(q.L2Gas).Uint64(), Fee: tips.Add(tips, integer(q.Fee))}
+	tips := new(big.Int).Mul(felts.Big(q.L2Gas), new(big.Int).SetUint64(q.tip(usualTip)))
+	return Estimate{L2Gas: felts.Big(q.L2Gas).Uint64(), Fee: tips.Add(tips, felts.Big(q.Fee))}
 }
 
 // An offer is the most that a transaction may use and pay.
@@ -70,7 +72,7 @@ type resource struct {
 // transaction, and each would take it for its own.
 func (q quote) offer(usualTip uint64, step Step) (offer, error) {
 	margin := func(amount, price Felt, noise uint32) resource {
-		a, p := integer(amount).Uint64(), integer(price)
+		a, p := felts.Big(amount).Uint64(), felts.Big(price)
 		p.Add(p, new(big.Int).Rsh(p, 1))
 		return resource{a + a/2, p.Add(p, big.NewInt(int64(noise)))}
 	}
@@ -84,7 +86,7 @@ func (q quote) offer(usualTip uint64, step Step) (offer, error) {
 		return o, nil
 	}
 	limit := cmp.Or(step.MostGas, maxL2Gas)
-	if needed := integer(q.L2Gas).Uint64(); needed > limit {
+	if needed := felts.Big(q.L2Gas).Uint64(); needed > limit {
 		return offer{}, fmt.Errorf("a transaction needs %d L2 gas, over the limit of %d", needed, limit)
 	}
 	o.l2.amount = min(o.l2.amount, limit)
@@ -129,7 +131,7 @@ func (n *Node) usualTip(ctx context.Context) (uint64, error) {
 	err := n.walkBack(ctx, func(transactions []included) bool {
 		for _, tx := range transactions {
 			if tx.Tip != nil {
-				tips = append(tips, integer(*tx.Tip).Uint64())
+				tips = append(tips, felts.Big(*tx.Tip).Uint64())
 			}
 		}
 		blocks++

@@ -11,7 +11,13 @@ import (
 	"time"
 
 	"github.com/NethermindEth/starknet.go/client"
+
+	"github.com/tickproof/tickproof/internal/felts"
+	"github.com/tickproof/tickproof/terms"
 )
+
+// Felt is an element of Starknet's field.
+type Felt = terms.Felt
 
 // A Node is a connection to a Starknet node. It is safe for concurrent use.
 type Node struct {
@@ -111,7 +117,7 @@ func (n *Node) Chain() Felt { return n.chain }
 func (n *Node) Devnet() bool { return n.devnet }
 
 // Mainnet reports whether the chain's id is mainnet's, even on a devnet.
-func (n *Node) Mainnet() bool { return string(integer(n.chain).Bytes()) == "SN_MAIN" }
+func (n *Node) Mainnet() bool { return string(felts.Big(n.chain).Bytes()) == "SN_MAIN" }
 
 // secretsOf hides every part of a URL that is long enough to be an API key, which a node may echo.
 func secretsOf(u *url.URL) *strings.Replacer {

@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"math/big"
 	"time"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 // What a node may not have.
@@ -33,7 +35,7 @@ func (b Block) id() params {
 	if b.Hash.IsZero() {
 		return params{"block_number": b.Number}
 	}
-	return params{"block_hash": wire(b.Hash)}
+	return params{"block_hash": felts.Juno(b.Hash)}
 }
 
 type header struct {
@@ -84,9 +86,9 @@ func (n *Node) Call(ctx context.Context, c Call, at ...Block) ([]Felt, error) {
 	}
 	var result []Felt
 	err := n.request(ctx, &result, "starknet_call", params{"block_id": id, "request": params{
-		"contract_address":     wire(c.To),
-		"entry_point_selector": wire(Selector(c.Function)),
-		"calldata":             wires(c.Data),
+		"contract_address":     felts.Juno(c.To),
+		"entry_point_selector": felts.Juno(felts.Selector(c.Function)),
+		"calldata":             felts.AllJuno(c.Data),
 	}})
 	switch code, data := refused(err); code {
 	case codeNoContract:
@@ -137,7 +139,7 @@ func (n *Node) Await(ctx context.Context, done func() (bool, error)) error {
 
 func (n *Node) classAt(ctx context.Context, address Felt, tag string) (Felt, error) {
 	var class Felt
-	err := n.request(ctx, &class, "starknet_getClassHashAt", params{"block_id": tag, "contract_address": wire(address)})
+	err := n.request(ctx, &class, "starknet_getClassHashAt", params{"block_id": tag, "contract_address": felts.Juno(address)})
 	if codeOf(err) == codeNoContract {
 		return Felt{}, fmt.Errorf("%v: %w", address, ErrNoContract)
 	}
@@ -150,7 +152,7 @@ func (n *Node) Declared(ctx context.Context, class Felt) (bool, error) {
 }
 
 func (n *Node) declared(ctx context.Context, class Felt, tag string) (bool, error) {
-	err := n.request(ctx, new(struct{}), "starknet_getClass", params{"block_id": tag, "class_hash": wire(class)})
+	err := n.request(ctx, new(struct{}), "starknet_getClass", params{"block_id": tag, "class_hash": felts.Juno(class)})
 	if codeOf(err) == codeNoClass {
 		return false, nil
 	}
@@ -195,7 +197,7 @@ type outcome struct {
 
 func (n *Node) outcome(ctx context.Context, transaction Felt) (outcome, error) {
 	var o outcome
-	err := n.request(ctx, &o, "starknet_getTransactionReceipt", params{"transaction_hash": wire(transaction)})
+	err := n.request(ctx, &o, "starknet_getTransactionReceipt", params{"transaction_hash": felts.Juno(transaction)})
 	if codeOf(err) == codeNoTransaction {
 		return outcome{}, nil
 	}
@@ -207,7 +209,7 @@ func (n *Node) outcome(ctx context.Context, transaction Felt) (outcome, error) {
 func (o outcome) final() bool { return accepted(o.Finality) && !o.BlockHash.IsZero() }
 
 func (o outcome) receipt(transaction Felt) (Receipt, error) {
-	r := Receipt{transaction, o.Block, o.Resources.L2Gas, integer(o.Fee.Amount)}
+	r := Receipt{transaction, o.Block, o.Resources.L2Gas, felts.Big(o.Fee.Amount)}
 	if o.Execution != "SUCCEEDED" {
 		return r, &Revert{Reason: reason(o.Reason), Receipt: &r}
 	}

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -75,9 +76,9 @@ func findReason(message string) string {
 	if listedPanic.MatchString(message) {
 		message = `["` + strings.ReplaceAll(message, ", ", `","`) + `"]`
 	}
-	var felts []Felt
-	if json.Unmarshal([]byte(rawPanic.FindString(message)), &felts) == nil {
-		return firstReason(decodePanic(felts))
+	var data []Felt
+	if json.Unmarshal([]byte(rawPanic.FindString(message)), &data) == nil {
+		return firstReason(decodePanic(data))
 	}
 	if match := renderedPanic.FindStringSubmatch(message); match != nil {
 		if items := parsePanic(match[1]); items != nil || strings.HasPrefix(match[1], "()") {
@@ -113,49 +114,49 @@ func firstReason(items []item) string {
 }
 
 func feltItem(f Felt) item {
-	text := string(integer(f).Bytes())
+	text := string(felts.Big(f).Bytes())
 	unprintable := func(r rune) bool { return r > '~' || r < ' ' && !unicode.IsSpace(r) }
 	if strings.TrimSpace(text) == "" || strings.ContainsFunc(text, unprintable) {
-		return item{value: fmt.Sprintf("%#x", integer(f))}
+		return item{value: fmt.Sprintf("%#x", felts.Big(f))}
 	}
 	return item{text, true}
 }
 
-func decodePanic(felts []Felt) (items []item) {
-	for len(felts) > 0 {
-		if text, rest, ok := cutByteArray(felts); ok {
-			items, felts = append(items, item{text, true}), rest
+func decodePanic(data []Felt) (items []item) {
+	for len(data) > 0 {
+		if text, rest, ok := cutByteArray(data); ok {
+			items, data = append(items, item{text, true}), rest
 		} else {
-			items, felts = append(items, feltItem(felts[0])), felts[1:]
+			items, data = append(items, feltItem(data[0])), data[1:]
 		}
 	}
 	return items
 }
 
 // cutByteArray reads the magic, a count of full words, those words, a last word and its length.
-func cutByteArray(felts []Felt) (text string, rest []Felt, ok bool) {
-	if len(felts) < 4 || felts[0].String() != byteArrayMagic {
+func cutByteArray(data []Felt) (text string, rest []Felt, ok bool) {
+	if len(data) < 4 || data[0].String() != byteArrayMagic {
 		return "", nil, false
 	}
-	words, ok := atMost(felts[1], len(felts)-4)
+	words, ok := atMost(data[1], len(data)-4)
 	if !ok {
 		return "", nil, false
 	}
-	tail, ok := atMost(felts[words+3], wordBytes-1)
+	tail, ok := atMost(data[words+3], wordBytes-1)
 	if !ok {
 		return "", nil, false
 	}
 	var out []byte
-	for _, f := range felts[2 : words+2] {
+	for _, f := range data[2 : words+2] {
 		word := f.Bytes()
 		out = append(out, word[len(word)-wordBytes:]...)
 	}
-	last := felts[words+2].Bytes()
-	return string(append(out, last[len(last)-tail:]...)), felts[words+4:], true
+	last := data[words+2].Bytes()
+	return string(append(out, last[len(last)-tail:]...)), data[words+4:], true
 }
 
 func atMost(f Felt, limit int) (int, bool) {
-	n := integer(f)
+	n := felts.Big(f)
 	return int(n.Int64()), n.IsInt64() && n.Int64() <= int64(limit)
 }
 
@@ -174,7 +175,7 @@ func parsePanic(text string) (items []item) {
 			break
 		}
 		items = append(items, feltItem(f))
-		text = strings.TrimPrefix(text[len(digits):], " ('"+string(integer(f).Bytes())+"')")
+		text = strings.TrimPrefix(text[len(digits):], " ('"+string(felts.Big(f).Bytes())+"')")
 	}
 	return items
 }

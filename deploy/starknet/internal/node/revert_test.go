@@ -11,6 +11,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/internal/felts"
 )
 
 const frames = "Transaction execution has failed:\n" +
@@ -93,7 +95,7 @@ func FuzzReason(f *testing.F) {
 
 func TestExplainTellsFailuresApart(t *testing.T) {
 	nested := func(function, message string) string {
-		return fmt.Sprintf(`{"selector":"%v","error":{"selector":"0x1","error":%q}}`, Selector(function), message)
+		return fmt.Sprintf(`{"selector":"%v","error":{"selector":"0x1","error":%q}}`, felts.Selector(function), message)
 	}
 	for failure, want := range map[string]string{
 		`"Invalid transaction nonce of contract at address 0x1. Account nonce: 0x2; got: 0x1."`: errNonceTaken.Error(),

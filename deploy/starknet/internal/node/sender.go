@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/tickproof/tickproof/deploy/internal/class"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -130,10 +131,10 @@ func (s *Sender) prepare(ctx context.Context, step Step) (*transaction, error) {
 // nonce returns the nonce of the account's next transaction after a block.
 func (s *Sender) nonce(ctx context.Context, tag string) (uint64, error) {
 	var nonce Felt
-	err := s.node.request(ctx, &nonce, "starknet_getNonce", params{"block_id": tag, "contract_address": wire(s.account.Address)})
+	err := s.node.request(ctx, &nonce, "starknet_getNonce", params{"block_id": tag, "contract_address": felts.Juno(s.account.Address)})
 	if codeOf(err) == codeNoContract {
 		return 0, fmt.Errorf("account %v is not deployed on the chain of node %s: deploy and fund it, or check the address",
 			s.account.Address, s.node.name)
 	}
-	return integer(nonce).Uint64(), err
+	return felts.Big(nonce).Uint64(), err
 }

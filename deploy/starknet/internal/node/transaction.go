@@ -14,6 +14,7 @@ import (
 	"github.com/NethermindEth/starknet.go/utils"
 
 	"github.com/tickproof/tickproof/deploy/internal/class"
+	"github.com/tickproof/tickproof/internal/felts"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -31,13 +32,13 @@ type Step struct {
 // that the contract gets, whoever sends it.
 func Deployment(class, salt Felt, constructor []Felt) (address Felt, call Call) {
 	// The newer deployer's address in starknet.go is not devnet's. The older one is everywhere.
-	options := utils.UDCOptions{Salt: wire(salt), OriginIndependent: true, UDCVersion: utils.UDCCairoV0}
-	udc, _, _ := utils.BuildUDCCalldata(wire(class), wires(constructor), &options) // fails only without a class or a version
-	call = Call{To: fromWire(udc.ContractAddress), Function: udc.FunctionName}
+	options := utils.UDCOptions{Salt: felts.Juno(salt), OriginIndependent: true, UDCVersion: utils.UDCCairoV0}
+	udc, _, _ := utils.BuildUDCCalldata(felts.Juno(class), felts.AllJuno(constructor), &options) // fails only without a class or a version
+	call = Call{To: felts.FromJuno(udc.ContractAddress), Function: udc.FunctionName}
 	for _, f := range udc.CallData {
-		call.Data = append(call.Data, fromWire(f))
+		call.Data = append(call.Data, felts.FromJuno(f))
 	}
-	return fromWire(utils.PrecomputeAddressForUDC(wire(class), wire(salt), wires(constructor), utils.UDCCairoV0, nil)), call
+	return felts.FromJuno(utils.PrecomputeAddressForUDC(felts.Juno(class), felts.Juno(salt), felts.AllJuno(constructor), utils.UDCCairoV0, nil)), call
 }
 
 // A transaction is signed, and never changes.
@@ -66,7 +67,7 @@ func (s *Sender) sign(ctx context.Context, step Step, nonce uint64, o offer) (*t
 	if err != nil || key.IsZero() {
 		return nil, fmt.Errorf("account %v has no private key", s.account.Address)
 	}
-	sigR, sigS, err := curve.SignFelts(wire(tx.hash), wire(key))
+	sigR, sigS, err := curve.SignFelts(felts.Juno(tx.hash), felts.Juno(key))
 	*signature = []*felt.Felt{sigR, sigS}
 	return tx, err
 }
@@ -78,18 +79,18 @@ func (s *Sender) buildInvoke(_ context.Context, tx *transaction, step Step, opti
 	}
 	calls := make([]rpc.FunctionCall, len(step.Calls))
 	for i, c := range step.Calls {
-		calls[i] = rpc.FunctionCall{ContractAddress: wire(c.To), EntryPointSelector: wire(Selector(c.Function)), Calldata: wires(c.Data)}
+		calls[i] = rpc.FunctionCall{ContractAddress: felts.Juno(c.To), EntryPointSelector: felts.Juno(felts.Selector(c.Function)), Calldata: felts.AllJuno(c.Data)}
 	}
 	calldata := account.FmtCallDataCairo2(calls)
 	if len(calldata) > maxCalldata {
 		return nil, fmt.Errorf("a transaction has %d felts of calldata, over the limit of %d: split it", len(calldata), maxCalldata)
 	}
-	body := utils.BuildInvokeTxn(wire(s.account.Address), wire(terms.NewFelt(tx.nonce)), calldata, tx.offer.bounds(), options)
-	digest, err := hash.TransactionHashInvokeV3(body, wire(s.node.chain))
+	body := utils.BuildInvokeTxn(felts.Juno(s.account.Address), felts.Juno(terms.NewFelt(tx.nonce)), calldata, tx.offer.bounds(), options)
+	digest, err := hash.TransactionHashInvokeV3(body, felts.Juno(s.node.chain))
 	if err != nil {
 		return nil, err
 	}
-	tx.hash, tx.body, tx.method, tx.param = fromWire(digest), body, "starknet_addInvokeTransaction", "invoke_transaction"
+	tx.hash, tx.body, tx.method, tx.param = felts.FromJuno(digest), body, "starknet_addInvokeTransaction", "invoke_transaction"
 	return &body.Signature, nil
 }
 
@@ -113,22 +114,22 @@ func (s *Sender) buildDeclare(ctx context.Context, tx *transaction, step Step, o
 	}{Class: sierra, DeclareTxnV3: rpc.DeclareTxnV3{
 		Type:                  rpc.TransactionTypeDeclare,
 		Version:               options.TxnVersion(),
-		SenderAddress:         wire(s.account.Address),
-		Nonce:                 wire(terms.NewFelt(tx.nonce)),
-		ClassHash:             wire(step.Declare.Hash),
-		CompiledClassHash:     wire(compiled),
+		SenderAddress:         felts.Juno(s.account.Address),
+		Nonce:                 felts.Juno(terms.NewFelt(tx.nonce)),
+		ClassHash:             felts.Juno(step.Declare.Hash),
+		CompiledClassHash:     felts.Juno(compiled),
 		ResourceBounds:        tx.offer.bounds(),
 		Tip:                   options.Tip,
-		PayMasterData:         wires(nil),
-		AccountDeploymentData: wires(nil),
+		PayMasterData:         felts.AllJuno(nil),
+		AccountDeploymentData: felts.AllJuno(nil),
 		NonceDataMode:         rpc.DAModeL1,
 		FeeMode:               rpc.DAModeL1,
 	}}
-	digest, err := hash.TransactionHashDeclareV3(&body.DeclareTxnV3, wire(s.node.chain))
+	digest, err := hash.TransactionHashDeclareV3(&body.DeclareTxnV3, felts.Juno(s.node.chain))
 	if err != nil {
 		return nil, err
 	}
-	tx.hash, tx.body, tx.method, tx.param = fromWire(digest), body, "starknet_addDeclareTransaction", "declare_transaction"
+	tx.hash, tx.body, tx.method, tx.param = felts.FromJuno(digest), body, "starknet_addDeclareTransaction", "declare_transaction"
 	return &body.Signature, nil
 }
 

@@ -4,7 +4,6 @@ import (
 	"errors"
 	"testing"
 
-	"github.com/NethermindEth/juno/core/felt"
 	"github.com/stretchr/testify/require"
 
 	"github.com/tickproof/tickproof/deploy/internal/class"
@@ -72,5 +71,5 @@ func (c contract) answers(t *testing.T, want string, call node.Call, what ...any
 // judges is like answers, for a batch under its own key's hash.
 func (c contract) judges(t *testing.T, want string, b *batch, what ...any) {
 	t.Helper()
-	c.answers(t, want, c.verify(felts.Terms([]*felt.Felt{hash(b.key)})[0], b.calldata()), what...)
+	c.answers(t, want, c.verify(felts.FromJuno(hash(b.key)), b.calldata()), what...)
 }

@@ -98,9 +98,9 @@ func TestCairoHashesAsGoDoes(t *testing.T) {
 	c, d := probe(t), newTrapdoor()
 	returns := func(want []*felt.Felt, function string, args ...[]*felt.Felt) {
 		t.Helper()
-		got, err := c.node.Call(t.Context(), node.Call{To: c.address, Function: function, Data: felts.Terms(slices.Concat(args...))})
+		got, err := c.node.Call(t.Context(), node.Call{To: c.address, Function: function, Data: felts.AllFromJuno(slices.Concat(args...))})
 		require.NoError(t, err)
-		require.Equal(t, felts.Terms(want), got)
+		require.Equal(t, felts.AllFromJuno(want), got)
 	}
 	span := func(f []*felt.Felt) []*felt.Felt { return append([]*felt.Felt{felts.Number(len(f))}, f...) }
 	b := d.batch(d.drafts(1)...)

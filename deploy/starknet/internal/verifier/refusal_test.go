@@ -5,7 +5,6 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/NethermindEth/juno/core/felt"
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fp"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
@@ -107,7 +106,7 @@ func TestWrongAndWeakKeysAreRefused(t *testing.T) {
 	honest := d.batch(d.drafts(1)...)
 	other := *d
 	other.delta = d.scalar()
-	c.answers(t, "wrong key", c.verify(felts.Terms([]*felt.Felt{hash(other.key())})[0], honest.calldata()))
+	c.answers(t, "wrong key", c.verify(felts.FromJuno(hash(other.key())), honest.calldata()))
 
 	for name, change := range map[string]func(*batch){
 		"five inputs":          func(b *batch) { b.key[0] = felts.Number(5) },

@@ -32,12 +32,7 @@ func Batch(key *circuits.VerifyingKey, chunks []circuits.ChunkProof) ([]terms.Fe
 	if key == nil || key.Hash() == (terms.Hash{}) {
 		return nil, errors.New("the verifying key is empty: take it from a KeyStore or from the ledger")
 	}
-	var encoded []*felt.Felt
-	for _, f := range key.Felts() {
-		number := f.Bytes()
-		encoded = append(encoded, new(felt.Felt).SetBytes(number[:]))
-	}
-	return prepare(encoded, chunks).calldata(), nil
+	return prepare(felts.AllJuno(key.Felts()), chunks).calldata(), nil
 }
 
 var refusals = []string{
@@ -89,5 +84,5 @@ func (b *batch) calldata() []terms.Felt {
 	for _, span := range [][]*felt.Felt{b.key, b.proofs, b.chain, b.quotient} {
 		out = append(append(out, felts.Number(len(span))), span...)
 	}
-	return felts.Terms(out)
+	return felts.AllFromJuno(out)
 }
