@@ -57,7 +57,9 @@ func load(game world.Definition, compiled []byte) (*chunk.Evaluator, error) {
 		return nil, fmt.Errorf("%s: its circuit is not generated yet; run `go generate ./...`", description.Name)
 	}
 	p, err := program.Parse(compiled)
-	if err != nil {
+	if errors.Is(err, program.ErrNewer) {
+		return nil, fmt.Errorf("%s: circuit/program.json: %w", description.Name, err)
+	} else if err != nil {
 		return nil, fmt.Errorf("%s: the generated circuit cannot be read: %w; run go generate", description.Name, err)
 	}
 	if p.Fingerprint != description.Fingerprint {

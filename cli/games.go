@@ -22,6 +22,9 @@ var (
 	errChunkSize   = errors.New("the chunks are too small")
 )
 
+// versionNote is for whoever is told that a game has changed, and has not touched it.
+const versionNote = "Another release of tickproof may compile the same rules into another version"
+
 // game finds a game by its name in any letter case.
 func (a *app) game(name string) (game, error) {
 	var names []string

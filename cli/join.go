@@ -16,6 +16,7 @@ import (
 	"github.com/tickproof/tickproof/host/client"
 	"github.com/tickproof/tickproof/internal/guard"
 	"github.com/tickproof/tickproof/internal/matchdir"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
 	"github.com/tickproof/tickproof/netplay/udp"
 	"github.com/tickproof/tickproof/terms"
 )
@@ -109,6 +110,9 @@ func (a *app) join(ctx context.Context, link string, o joinOptions) (report, err
 	teller := narrator{say: a.progress.Say}
 	err = member.Run(teller.tell)
 	status := member.Status()
+	if errors.Is(err, matchfile.ErrJournal) {
+		err = fmt.Errorf("%s: %w", store.JournalFile(status.Match), err)
+	}
 	if status.Accepted {
 		watch.outlast(a.withSettleAdvice(cmp.Or(err, roomEnded(status)), status.Rounds, store.Dir))
 	}

@@ -56,7 +56,8 @@ func (a *app) check(ctx context.Context, h home.Home, e *keyEntry, circuit *circ
 
 func (e *keyEntry) outdate() {
 	e.Checked = true
-	e.Problem = fmt.Sprintf("%s: %v: it is for another version of %s, which alone can use it", e.Path, circuits.ErrStaleKey, e.Game)
+	e.Problem = fmt.Sprintf("%s: %v: it is for another version of %s, which alone can use it. "+
+		"Keep it for as long as that version is deployed, since new keys settle none of its rounds", e.Path, circuits.ErrStaleKey, e.Game)
 }
 
 // conclude returns the list, and an error that names each bad file with its remedy.

@@ -265,5 +265,5 @@ func (m *match) vet(ctx context.Context) (game, *circuits.Circuit, error) {
 }
 
 func (m *match) otherVersion(g game) error {
-	return fmt.Errorf("the match is of another version of %s than this program's, at %v; use the version that was deployed there", g.Name, m.id.Game)
+	return fmt.Errorf("the match is of another version of %s than this program's, at %v; use the version that was deployed there. %s", g.Name, m.id.Game, versionNote)
 }

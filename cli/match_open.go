@@ -232,7 +232,7 @@ func (a *app) currentDeployment(ctx context.Context, c *connection, g game, onCh
 	case errors.Is(err, deploy.ErrUnknownGame):
 		return d, "", fmt.Errorf("%s has %s at %v, but %v does not; if it was reset, run `%s`", path, g.Name, d.Address, c, redeploy)
 	case errors.Is(err, deploy.ErrOtherGame), errors.Is(err, errChunkSize):
-		return d, "", fmt.Errorf("%s has changed since it was deployed at %v; use the version that was, or deploy this one with `%s`", g.Name, d.Address, redeploy)
+		return d, "", fmt.Errorf("%s has changed since it was deployed at %v; use the version that was, or deploy this one with `%s`. %s", g.Name, d.Address, redeploy, versionNote)
 	case err == nil && !d.OnChain && !c.home.CanProve(circuit, d.Key):
 		advice = a.cannotProve(c, circuit, d.Key)
 	}

@@ -123,7 +123,7 @@ func (r *keyring) require(ctx context.Context, source string, wanted ...prover.K
 		}
 		return nil
 	case missing == nil:
-		return fmt.Errorf("%s the key %v, which is for another version of %s than this program's; run the version that was deployed", source, wanted[0].Key, r.game.Name)
+		return fmt.Errorf("%s the key %v, which is for another version of %s than this program's; run the version that was deployed. %s", source, wanted[0].Key, r.game.Name, versionNote)
 	}
 	return fmt.Errorf("%s the key %v for %s, which the home %s lacks.\n%s", source, missing[0], r.game.Name, r.home.Dir, r.advice("--key", missing[0].String()))
 }

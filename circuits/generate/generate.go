@@ -57,6 +57,10 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 		return nil, err
 	}
 	pkg, dir := source.Package(path)
+	programFile := filepath.Join(dir, "circuit", "program.json")
+	if err := checkReplaceable(programFile); err != nil {
+		return nil, err
+	}
 	program, err := compile.Tune(circuit, game, filepath.Join(dir, "circuit", "rounds"), warn)
 	if err != nil {
 		return nil, err
@@ -74,7 +78,7 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 		return nil, err
 	}
 	files[filepath.Join(dir, "tick_gen.go")] = tick
-	files[filepath.Join(dir, "circuit", "program.json")] = stored
+	files[programFile] = stored
 	files[filepath.Join(dir, "circuit", "circuit_gen.go")] = fmt.Appendf(nil, circuitSource, pkg, path, name)
 	return files, nil
 }

@@ -2,7 +2,10 @@ package generate
 
 import (
 	"encoding/json"
+	"errors"
+	"fmt"
 	"go/types"
+	"os"
 
 	"github.com/tickproof/tickproof/circuits/internal/front"
 	"github.com/tickproof/tickproof/circuits/internal/origin"
@@ -36,6 +39,15 @@ func store(p *program.Program, source *subset.Source, described front.Game, game
 		origin.Stored
 	}{p, origin.Stored{Origin: record}})
 	return append(data, '\n'), err
+}
+
+// checkReplaceable refuses a program's file of a later format, as deployed keys may fit no other.
+func checkReplaceable(path string) error {
+	old, _ := os.ReadFile(path) // one that is missing or damaged gives way
+	if _, err := program.Parse(old); errors.Is(err, program.ErrNewer) {
+		return fmt.Errorf("%s: %w, or empty the file to compile the game with this release", path, err)
+	}
+	return nil
 }
 
 func declaredName(object types.Object) string {

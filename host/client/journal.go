@@ -5,6 +5,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
 	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -65,7 +66,7 @@ func parseJournal(text []byte) (journal, error) {
 			continue
 		}
 		if err := j.apply(strings.Split(entry, " ")); err != nil {
-			return journal{}, fmt.Errorf("the journal of this match, line %d: %w", n+1, err)
+			return journal{}, fmt.Errorf("%w: line %d: %w", matchfile.ErrJournal, n+1, err)
 		}
 	}
 	return j, nil
@@ -91,7 +92,7 @@ func (j *journal) apply(words []string) error {
 	switch {
 	case kind == "format" && len(n) == 1:
 		if n[0] > journalFormat {
-			return record.ErrNewer
+			return record.Newer(n[0], journalFormat)
 		}
 	case kind == "accepted" && len(n) == 0:
 		j.accepted = true

@@ -83,9 +83,14 @@ func Parse(data []byte, kind string, into any) error {
 func CheckFormat(value json.RawMessage) error {
 	format, err := strict.NewReader(value).Integer(1, 1<<31)
 	if err == nil && format > Format {
-		err = fmt.Errorf("%d is above %d, so %w", format, Format, ErrNewer)
+		return Newer(format, Format)
 	}
 	return strict.At("format", err)
+}
+
+// Newer returns [ErrNewer], with the format that was found and the newest that is known.
+func Newer(found, known int64) error {
+	return fmt.Errorf("format: %d is above %d, so %w", found, known, ErrNewer)
 }
 
 // Take returns a key's value, or nil, and the other members.
@@ -123,11 +128,23 @@ func Encode(kind string, value any) ([]byte, error) {
 	return data, nil
 }
 
-// Write writes a file atomically.
+// Write encodes a value, and saves it as [Replace] does.
 func Write(path, kind string, value any, mode fs.FileMode) error {
 	data, err := Encode(kind, value)
-	if err == nil {
-		err = maybe.WriteFile(path, data, mode)
+	if err != nil {
+		return strict.At(path, err)
 	}
-	return strict.At(path, err)
+	return Replace(path, data, mode)
+}
+
+// Replace writes a file atomically, unless one of a later format is there. Its errors name the file.
+func Replace(path string, data []byte, mode fs.FileMode) error {
+	old, _ := Load(path) // one that is missing or damaged gives way
+	members, _ := strict.Members(old)
+	if format, _ := Take(members, "format"); format != nil {
+		if err := CheckFormat(format); errors.Is(err, ErrNewer) {
+			return strict.At(path, err)
+		}
+	}
+	return strict.At(path, maybe.WriteFile(path, data, mode))
 }

@@ -45,6 +45,22 @@ func TestTheLimitHoldsBothWays(t *testing.T) {
 	require.EqualError(t, Read(path, "note", new(note)), path+": it is larger than the limit of 4 MiB")
 }
 
+func TestOnlyANewerFileIsNotReplaced(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "note.json")
+	for old := range refused {
+		require.NoError(t, os.WriteFile(path, []byte(old), 0o644))
+		err := Write(path, "note", note{Seat: 1}, 0o644)
+		now, _ := os.ReadFile(path)
+		if refused[old] == "newer release" {
+			require.ErrorContains(t, err, path+": format: 2 is above 1")
+			require.Equal(t, old, string(now))
+		} else {
+			require.NoError(t, err, old)
+			require.NoError(t, Parse(now, "note", new(note)), old)
+		}
+	}
+}
+
 func FuzzParse(f *testing.F) {
 	for text := range refused {
 		f.Add([]byte(text))

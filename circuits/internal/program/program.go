@@ -4,12 +4,16 @@ package program
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math/big"
 )
 
 // Format is the version of the stored form.
 const Format = 1
+
+// ErrNewer refuses a program of a later format.
+var ErrNewer = errors.New("a newer release generated it: upgrade tickproof")
 
 // A Program is a compiled game, for chunks of any size.
 type Program struct {
@@ -84,7 +88,9 @@ func Parse(data []byte) (*Program, error) {
 	if err := json.Unmarshal(data, &version); err != nil {
 		return nil, err
 	}
-	if version.Format != Format {
+	if version.Format > Format {
+		return nil, fmt.Errorf("it has format %d, and this release reads up to %d: %w", version.Format, Format, ErrNewer)
+	} else if version.Format != Format {
 		return nil, fmt.Errorf("it has format %d, and this release reads format %d", version.Format, Format)
 	}
 	p := new(Program)

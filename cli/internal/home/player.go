@@ -41,11 +41,11 @@ func readKey(path string) (terms.PrivateKey, error) {
 	return key, err
 }
 
-// parsePlayer quotes nothing of the file in its errors.
+// parsePlayer quotes nothing of the file in its errors, but for a newer format's number.
 func parsePlayer(data []byte) (key terms.PrivateKey, err error) {
 	var file keyFile
 	if err = record.Parse(data, keyKind, &file); errors.Is(err, record.ErrNewer) {
-		return key, record.ErrNewer
+		return key, err
 	} else if err == nil {
 		key, err = terms.ParsePrivateKey(file.Private)
 	}

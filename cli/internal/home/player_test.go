@@ -1,12 +1,14 @@
 package home
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -41,7 +43,9 @@ func FuzzPlayer(f *testing.F) {
 		f.Add([]byte(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		if key, err := parsePlayer(data); err != nil {
+		if key, err := parsePlayer(data); errors.Is(err, record.ErrNewer) {
+			require.Regexp(t, `^format: \d{1,10} is above 1, \D+$`, err.Error())
+		} else if err != nil {
 			require.NotRegexp(t, `\d`, err.Error())
 		} else {
 			require.False(t, key.Public().IsZero())

@@ -7,10 +7,9 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/google/renameio/v2/maybe"
-
 	"github.com/tickproof/tickproof/internal/matchdir"
 	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
+	"github.com/tickproof/tickproof/internal/record"
 	"github.com/tickproof/tickproof/terms"
 )
 
@@ -35,18 +34,18 @@ func (s *Store) Keep(match terms.MatchID, name string, data []byte) error {
 	if err := os.MkdirAll(string(s.Dir), 0o755); err != nil {
 		return err
 	}
-	return maybe.WriteFile(filepath.Join(string(s.Dir), name), data, 0o644)
+	return record.Replace(filepath.Join(string(s.Dir), name), data, 0o644)
 }
 
-// The journal lies beside the key's pledges and not in the folder, so that the key has only one.
-func (s *Store) journalFile(match terms.MatchID) string {
+// JournalFile returns the journal's path. It lies beside the key's pledges and not in the folder, so that the key has only one.
+func (s *Store) JournalFile(match terms.MatchID) string {
 	return filepath.Join(s.Home.Dir, "signed", match.Instance.String(), "journal")
 }
 
 // Remember appends to the journal. It outlasts the process at once; [Home.Pledge] is what outlasts the machine.
 func (s *Store) Remember(match terms.MatchID, entry []byte) (err error) {
 	if s.journal == nil {
-		path := s.journalFile(match)
+		path := s.JournalFile(match)
 		if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 			return err
 		}
@@ -60,7 +59,7 @@ func (s *Store) Remember(match terms.MatchID, entry []byte) (err error) {
 
 // Recall returns the journal.
 func (s *Store) Recall(match terms.MatchID) ([]byte, error) {
-	data, err := os.ReadFile(s.journalFile(match))
+	data, err := os.ReadFile(s.JournalFile(match))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

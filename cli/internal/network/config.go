@@ -62,7 +62,7 @@ func parse(data []byte) (map[string]Network, error) {
 	var c config
 	err = toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&c)
 	if c.Format > record.Format {
-		return nil, fmt.Errorf("format: %d is above %d, so %w", c.Format, record.Format, record.ErrNewer)
+		return nil, record.Newer(int64(c.Format), record.Format)
 	} else if err != nil {
 		return nil, explain(err)
 	}

@@ -4,6 +4,7 @@ package matchfile
 
 import (
 	"encoding/json"
+	"errors"
 	"fmt"
 	"strconv"
 
@@ -18,6 +19,9 @@ const (
 	SecretKind    = "secret"
 	SignatureKind = "signature"
 )
+
+// ErrJournal is in every error about what a player's journal holds, so that whoever keeps it can say where.
+var ErrJournal = errors.New("the journal of this match cannot be read")
 
 // An Invitation is what a player needs to know of a match, besides what the ledger holds.
 type Invitation struct {
