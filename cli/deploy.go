@@ -8,11 +8,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tickproof/tickproof/circuits"
-	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/cli/internal/manifest"
 	"github.com/tickproof/tickproof/deploy"
-	"github.com/tickproof/tickproof/terms"
 )
 
 type deployOptions struct{ dryRun, ownKeys, onChain bool }
@@ -66,109 +63,34 @@ func (a *app) withGame(args ...string) []string {
 	return args
 }
 
-func (a *app) deploy(ctx context.Context, options deployOptions) (report, error) {
-	g, err := a.chosenGame()
-	if err != nil {
-		return nil, err
-	}
-	bits, err := a.bits()
-	if err != nil {
-		return nil, err
-	}
+// beginDeploying connects, and starts the report with the deployment that current finds in the manifest, if it knows one.
+func (a *app) beginDeploying(ctx context.Context, g game, dryRun bool,
+	current func(m manifest.Manifest, chain, game string) (manifest.Deployment, bool),
+) (c *connection, r deployReport, known bool, err error) {
 	path := a.manifestPath()
 	recorded, err := manifest.Read(path)
 	if err != nil {
-		return nil, err
+		return nil, r, false, err
 	}
-	c, err := a.connect(ctx, deploying)
-	if err != nil {
-		return nil, err
+	if c, err = a.connect(ctx, deploying); err != nil {
+		return nil, r, false, err
 	}
-	defer c.close()
-	current, known := recorded.Current(c.Name, g.Name)
-	circuit, err := a.sizedCircuit(ctx, g, cmp.Or(bits, current.ChunkBits))
-	if err != nil {
-		return nil, err
-	}
-
-	r := deployReport{Game: g.Name, Chain: c.Name, Ledger: c.Place, Manifest: path, DryRun: options.dryRun, Deployment: current, ledger: c.String(), node: c.Node}
-	standing := false
-	own, noOwn := c.home.Keys().VerifyingKey(circuit)
-	if known {
-		switch _, err := deployed(ctx, c, g, circuit, current.Address, current.Key); {
-		case err == nil && options.ownKeys && (noOwn != nil || own.Hash() != current.Key):
-			r.Replaces = &replaced{current.Address, "it is under other keys"}
-		case err == nil && current.Development && noOwn == nil && !own.Development():
-			r.Replaces = &replaced{current.Address, "it is under development keys, and the home has a ceremony's; its matches can still settle"}
-		case err == nil:
-			standing = true
-		case errors.Is(err, deploy.ErrUnknownGame):
-			r.Replaces = &replaced{current.Address, "the ledger does not have it"}
-		case errors.Is(err, deploy.ErrOtherGame):
-			r.Replaces = &replaced{current.Address, "the game or its chunk size has changed; its matches stay readable"}
-		default:
-			return nil, err
-		}
-	}
-	if !standing {
-		if r.Replaces != nil {
-			a.progress.Say("%s needs a new deployment in place of %v, as %s", g.Name, current.Address, r.Replaces.Reason)
-		}
-		if err := a.deployAnew(ctx, c, g, circuit, &r); err != nil {
-			return nil, err
-		}
-	}
-	r.Transactions = append(r.Transactions, c.sent...)
-	a.concludeDeployment(c, circuit, &r)
-	return r, nil
+	r = deployReport{Game: g.Name, Chain: c.Name, Ledger: c.Place, Manifest: path, DryRun: dryRun, ledger: c.String(), node: c.Node}
+	r.Deployment, known = current(recorded, c.Name, g.Name)
+	return c, r, known, nil
 }
 
-// deployed returns the registration of a game with the key that the ledger has, if it is this program's game, at this
-// circuit and under the key with that hash. Otherwise the error is deploy.ErrOtherGame or deploy.ErrUnknownGame.
-func deployed(ctx context.Context, c *connection, g game, circuit *circuits.Circuit, address terms.Felt, hash terms.Hash) (deploy.Registration, error) {
-	key, err := c.VerifyingKey(ctx, address)
-	if err != nil {
-		return deploy.Registration{}, err
+// replaceIfGone takes the ledger's verdict on the current deployment. It returns only an error that deploying would not mend.
+func (r *deployReport) replaceIfGone(verdict error, whenChanged string) error {
+	switch {
+	case errors.Is(verdict, deploy.ErrUnknownGame):
+		r.Replaces = &replaced{r.Address, "the ledger does not have it"}
+	case errors.Is(verdict, deploy.ErrOtherGame):
+		r.Replaces = &replaced{r.Address, whenChanged}
+	default:
+		return verdict
 	}
-	if key.Hash() != hash || key.Circuit() != circuit.Hash() {
-		return deploy.Registration{}, fmt.Errorf("game %v: %w", address, deploy.ErrOtherGame)
-	}
-	registration, err := deploy.NewRegistration(g.Program, key)
-	if err == nil {
-		err = c.CheckGame(ctx, address, registration)
-	}
-	return registration, err
-}
-
-// deployAnew deploys under the home's keys, or plans to, and fills in the report.
-func (a *app) deployAnew(ctx context.Context, c *connection, g game, circuit *circuits.Circuit, r *deployReport) error {
-	if err := a.checkDeployable(c, circuit); err != nil {
-		return err
-	}
-	if !r.DryRun {
-		if err := checkManifestOutput(r.Manifest); err != nil {
-			return err
-		}
-	}
-	key, err := c.home.Keys().VerifyingKey(circuit)
-	if err != nil {
-		keys, err := a.keysOf(ctx, c.home, circuit) // makes them, or says how to mend them
-		if err != nil {
-			return err
-		}
-		key = keys.VerifyingKey()
-	}
-	registration, err := deploy.NewRegistration(g.Program, key)
-	if err != nil {
-		return err
-	}
-	err = a.planOrDeploy(ctx, c, registration, r)
-	r.Key, r.Development, r.Ceremony = key.Hash(), key.Development(), key.Ceremony()
-	r.Circuit, r.ChunkBits = circuit.Hash(), circuit.Bits()
-	if err != nil {
-		return err
-	}
-	return r.record(ctx, c)
+	return nil
 }
 
 func (a *app) planOrDeploy(ctx context.Context, c *connection, registration deploy.Registration, r *deployReport) (err error) {
@@ -195,54 +117,18 @@ func (r *deployReport) record(ctx context.Context, c *connection) error {
 	})
 }
 
-// checkDeployable refuses, before any keys are made, what the ledger would refuse after.
-func (a *app) checkDeployable(c *connection, circuit *circuits.Circuit) error {
-	key, err := c.home.Keys().VerifyingKey(circuit)
-	if c.Mainnet && (errors.Is(err, circuits.ErrNoKeys) || err == nil && key.Development()) {
-		return fmt.Errorf("%v is mainnet, where development keys are refused: %s. The home has no other keys for %s; "+
-			"make some with `%s`, or use a test network", c, developmentWarning, circuit.Name(), a.command("ceremony"))
+// checkManifest refuses, before anything is sent, a manifest that could not be written after.
+func (r *deployReport) checkManifest() error {
+	if r.DryRun {
+		return nil
 	}
-	return c.requireAccount()
-}
-
-func checkManifestOutput(path string) error {
-	if _, err := writable(path, ""); err != nil {
-		return fmt.Errorf("%s: %w; give another --manifest", path, err)
+	if _, err := writable(r.Manifest, ""); err != nil {
+		return fmt.Errorf("%s: %w; give another --manifest", r.Manifest, err)
 	}
 	return nil
-}
-
-func (a *app) concludeDeployment(c *connection, circuit *circuits.Circuit, r *deployReport) {
-	if r.Transactions == nil {
-		r.Transactions = []ledgers.Transaction{}
-	}
-	r.L2Gas, r.Fee = ledgers.Total(r.Transactions)
-	if r.CanProve = c.home.CanProve(circuit, r.Key); !r.CanProve {
-		r.advice = fmt.Sprintf("%s\nTo deploy the game again under keys of your own: %s",
-			a.cannotProve(c, circuit, r.Key), a.onLedger(a.withGame("deploy", "--own-keys")...))
-	}
-	r.Next = a.afterDeploying()
-	if r.DryRun && len(r.Transactions) > 0 {
-		args := a.withGame("deploy", "--chunk-bits", fmt.Sprint(r.ChunkBits))
-		if r.Replaces != nil {
-			args = append(args, "--own-keys")
-		}
-		r.Next = []step{{a.onLedger(args...), "to do it"}}
-	}
 }
 
 func (a *app) afterDeploying(flags ...string) []step {
 	open := append([]string{"match", "open", "FOLDER", "--seat", "KEY", "--seat", "KEY"}, flags...)
 	return []step{{a.command("match", "key"), "each player makes a key"}, {a.onLedger(a.withGame(open...)...), "anyone opens a match"}}
-}
-
-// cannotProve says why a home cannot prove a deployment's rounds, and how it could.
-func (a *app) cannotProve(c *connection, circuit *circuits.Circuit, key terms.Hash) string {
-	has := "no proving key for it"
-	if own, err := c.home.Keys().VerifyingKey(circuit); err == nil && own.Hash() != key {
-		has = "other keys than the game's"
-	}
-	return fmt.Sprintf("The home %s has %s, so it can open and play matches but not prove their rounds.\n"+
-		"To prove them, have the home that deployed the game run `keys export FILE`, and run `%s`.",
-		c.home.Dir, has, a.command("keys", "import", "FILE", "--key", key.String()))
 }

@@ -63,25 +63,13 @@ func (a *app) deployOnChain(ctx context.Context, dryRun bool) (report, error) {
 	if err != nil {
 		return nil, err
 	}
-	path := a.manifestPath()
-	recorded, err := manifest.Read(path)
-	if err != nil {
-		return nil, err
-	}
-	c, err := a.connect(ctx, deploying)
+	c, r, known, err := a.beginDeploying(ctx, g, dryRun, manifest.Manifest.CurrentOnChain)
 	if err != nil {
 		return nil, err
 	}
 	defer c.close()
-	current, known := recorded.CurrentOnChain(c.Name, g.Name)
-	r := deployReport{Game: g.Name, Chain: c.Name, Ledger: c.Place, Manifest: path, DryRun: dryRun, Deployment: current, ledger: c.String(), node: true}
 	if known {
-		switch err := c.CheckGame(ctx, current.Address, registration); {
-		case errors.Is(err, deploy.ErrUnknownGame):
-			r.Replaces = &replaced{current.Address, "the ledger does not have it"}
-		case errors.Is(err, deploy.ErrOtherGame):
-			r.Replaces = &replaced{current.Address, "the game has changed; its matches can still be played"}
-		case err != nil:
+		if err := r.replaceIfGone(c.CheckGame(ctx, r.Address, registration), "the game has changed; its matches can still be played"); err != nil {
 			return nil, err
 		}
 	}
@@ -102,10 +90,8 @@ func (a *app) putOnChain(ctx context.Context, c *connection, registration deploy
 	if err := c.requireAccount(); err != nil {
 		return err
 	}
-	if !r.DryRun {
-		if err := checkManifestOutput(r.Manifest); err != nil {
-			return err
-		}
+	if err := r.checkManifest(); err != nil {
+		return err
 	}
 	err := a.planOrDeploy(ctx, c, registration, r)
 	if r.OnChain, r.Key = true, registration.Game().Key; err != nil {
