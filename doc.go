@@ -4,5 +4,8 @@
 //   - To define and play a game, use package world, with components, systems and sim.
 //   - To prove and verify a round, use package circuits.
 //   - To agree on a match and settle it, use packages terms and deploy.
+//   - To play over a network, use package netplay; to seat players and settle their matches, package host.
+//   - To prove on many machines, use package prover.
+//   - To query a ledger's matches, and show them on a dashboard, use package indexer.
 //   - To give a game a command line, use package cli.
 package tickproof

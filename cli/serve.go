@@ -3,22 +3,14 @@ package cli
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"log/slog"
 	"math"
 	"net"
-	"slices"
-	"strconv"
-	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
-	"github.com/tickproof/tickproof/cli/internal/network"
-	"github.com/tickproof/tickproof/cli/internal/progress"
 	"github.com/tickproof/tickproof/indexer"
 	"github.com/tickproof/tickproof/prover"
 )
@@ -72,21 +64,6 @@ func (o *serveOptions) flags() *pflag.FlagSet {
 	flags.Var(&o.fromBlock, "from-block", "the block at which a new index starts (default: on a public network the manifest's earliest)")
 	flags.StringArrayVar(&o.hosts, "allow-host", nil, "on loopback, also answer to this host `name`, as behind a proxy; may be repeated")
 	return flags
-}
-
-// An address is a flag with a host and a port.
-type address string
-
-func (a *address) String() string { return string(*a) }
-func (a *address) Type() string   { return "address" }
-
-func (a *address) Set(value string) error {
-	_, port, err := net.SplitHostPort(value)
-	if _, outOfRange := strconv.ParseUint(port, 10, 16); err != nil || outOfRange != nil {
-		return errors.New("want a host and a port from 0 to 65535, such as " + defaultListen)
-	}
-	*a = address(value)
-	return nil
 }
 
 // printNow prints the report of a command that goes on running.
@@ -197,42 +174,4 @@ func (s *server) close() {
 	}
 	closeQueue(s.queue)
 	_ = s.source.Close()
-}
-
-func listen(ctx context.Context, address string) (net.Listener, error) {
-	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", address)
-	if errors.Is(err, syscall.EADDRINUSE) {
-		return nil, fmt.Errorf("%s: the port is in use; stop what listens there, or give another --listen, such as 127.0.0.1:0 for any free port", address)
-	} else if err != nil {
-		return nil, fmt.Errorf("%w; give another --listen", err)
-	}
-	return listener, nil
-}
-
-func siteURL(listener net.Listener) string {
-	if address, ok := listener.Addr().(*net.TCPAddr); ok && address.IP.IsUnspecified() {
-		return fmt.Sprintf("http://localhost:%d/", address.Port)
-	}
-	return "http://" + listener.Addr().String() + "/"
-}
-
-// logger writes to stderr, with no more of a URL than its scheme and host.
-func (a *app) logger() *slog.Logger { return a.loggerFrom(slog.LevelInfo) }
-
-func (a *app) loggerFrom(least slog.Level) *slog.Logger {
-	return slog.New(slog.NewTextHandler(discreetLog{a.progress, slices.Clone(a.urls)}, &slog.HandlerOptions{Level: least}))
-}
-
-type discreetLog struct {
-	display *progress.Display
-	urls    []string
-}
-
-func (l discreetLog) Write(record []byte) (int, error) {
-	line := strings.TrimSuffix(string(record), "\n")
-	for _, url := range l.urls {
-		line = network.Hide(line, url)
-	}
-	l.display.Say("%s", line)
-	return len(record), nil
 }

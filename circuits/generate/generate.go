@@ -3,6 +3,8 @@
 // A game asks for that with one line beside its definition, and `go generate` then runs it:
 //
 //	//go:generate go tool tickgen
+//
+// That builds a small program inside the game's module, which calls [Game], and then [Files.Write] or [Files.Stale].
 package generate
 
 import (

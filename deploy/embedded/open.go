@@ -1,6 +1,9 @@
 // Package embedded is a [deploy.Ledger] in one SQLite file. It verifies real proofs and
 // signatures, and needs nothing but Go. It is only as trustworthy as whoever holds the file.
 //
+//   - To make or open one, call [Open]; to control its time in a test, add [WithClock].
+//   - Everything else is as on any ledger: see package deploy.
+//
 // Each operation is one transaction, which is on disk when it returns. Several processes on
 // one machine may share the file.
 package embedded

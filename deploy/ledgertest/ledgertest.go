@@ -1,5 +1,8 @@
-// Package ledgertest is the conformance suite that every [deploy.Ledger] must pass: call [Run].
+// Package ledgertest is the conformance suite that every [deploy.Ledger] must pass.
 // It settles a small game of its own, with real proofs and signatures.
+//
+//   - To test a ledger, call [Run] with a function that makes a [Fixture].
+//   - To use that game and its keys in a test of your own, call [Game].
 package ledgertest
 
 import (

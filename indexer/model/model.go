@@ -1,5 +1,9 @@
 // Package model is what an indexer knows: the values that its Go API returns, and its HTTP API as JSON.
 //
+//   - To read an index, use a [Reader]. A list comes a [Page] at a time, as [Paging] asks.
+//   - For what was played: [Game], [Match], [Round] and [Turn]; for the state: [Entity] and [Component].
+//   - For totals: [Player] and [Stats]; for the indexer itself: [Health].
+//
 // Times are Unix seconds. Rounds and seats count from 0. Gas is L2 gas, and 0 on the embedded ledger.
 package model
 
