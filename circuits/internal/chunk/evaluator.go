@@ -20,6 +20,7 @@ type Evaluator struct {
 	rows                     []*template
 	tickCost                 int
 	rowCosts                 []int
+	maxNesting               int       // all the rows that a tick can take; it stops one that calls itself on nonsense
 	boxes                    [][]sum   // by table, four to a box
 	sets                     [][][]sum // by set and row
 	inputs                   digest.Inputs
@@ -33,6 +34,7 @@ func NewEvaluator(p *program.Program, game *world.Description) *Evaluator {
 	}
 	for i, table := range p.Tables {
 		e.rows, e.rowCosts = append(e.rows, newTemplate(table.Row)), append(e.rowCosts, table.Row.Cost())
+		e.maxNesting += table.Worst
 		if table.Cells != nil {
 			for _, box := range table.Cells.Boxes {
 				e.boxes[i] = append(e.boxes[i], newSums(box[:])...)

@@ -9,9 +9,6 @@ import (
 	"github.com/tickproof/tickproof/circuits/internal/program"
 )
 
-// maxNesting is far above any loop's turns. It stops a row that calls itself on nonsense.
-const maxNesting = 1 << 12
-
 // propose finds a step's wires, which start as zero. It survives any arguments.
 func (r *run) propose(step *program.Step, args, out []fr.Element) {
 	switch step.Op {
@@ -80,7 +77,7 @@ func (r *run) check(label string, x, lo, hi fr.Element) {
 
 func (r *run) call(table int, args, out []fr.Element) {
 	row := r.rows[table]
-	if copy(out, args[row.Inputs:]); args[0].IsZero() || r.nesting == maxNesting {
+	if copy(out, args[row.Inputs:]); args[0].IsZero() || r.nesting == r.maxNesting {
 		return
 	}
 	r.nesting++
