@@ -1,8 +1,6 @@
 package tickproof
 
 import (
-	"io/fs"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -28,13 +26,7 @@ func layerOf(path string) int {
 func isInternal(path string) bool { return strings.Contains(path+"/", "/internal/") }
 
 func load(t *testing.T, patterns ...string) []*packages.Package {
-	// The test cache does not see what the go command reads, but does see the folders that the test lists.
-	require.NoError(t, filepath.WalkDir(".", func(_ string, entry fs.DirEntry, err error) error {
-		if err == nil && (entry.Name() == ".git" || entry.Name() == "node_modules") && entry.IsDir() {
-			return fs.SkipDir
-		}
-		return err
-	}))
+	watchCheckout(t)
 	loaded, err := packages.Load(&packages.Config{Mode: packages.NeedName | packages.NeedImports | packages.NeedDeps}, patterns...)
 	require.NoError(t, err)
 	require.NotEmpty(t, loaded)
