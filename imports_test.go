@@ -15,7 +15,7 @@ const module = "github.com/tickproof/tickproof/"
 var layers = []string{
 	"cmd", "examples", "cli", "host", "games", "prover", "indexer", "internal/matchdir", "internal/record", "deploy", "netplay", "circuits",
 	"internal/translate", "internal/subset", "internal/cairosrc", "internal/felts", "terms", "internal/digest",
-	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/migration", "internal/sqlitefile",
+	"systems", "components", "world", "internal/plan", "sim", "internal/strict", "internal/dburl", "internal/migration", "internal/sqlitefile",
 	"internal/httpserve", "internal/guard",
 }
 

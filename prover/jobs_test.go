@@ -9,6 +9,7 @@ import (
 
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/indexer"
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/prover/internal/queuetest"
 	"github.com/tickproof/tickproof/sim"
@@ -109,7 +110,7 @@ func TestBadInputIsRefusedAndQueuesNothing(t *testing.T) {
 
 func TestAQueueAndAnIndexShareADatabase(t *testing.T) {
 	t.Parallel()
-	database, ledger := queuetest.Postgres(t), newChain(t)
+	database, ledger := pgtest.URL(t), newChain(t)
 	for range 2 {
 		queue, err := prover.Open(t.Context(), database, prover.Options{})
 		require.NoError(t, err)

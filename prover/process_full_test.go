@@ -27,6 +27,7 @@ import (
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/deploy/starknet"
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/internal/testlog"
 	"github.com/tickproof/tickproof/prover"
 	"github.com/tickproof/tickproof/prover/internal/queuetest"
@@ -152,7 +153,7 @@ func startServer(t testing.TB) *server {
 		found = append(found, must(filepath.EvalSymlinks(onPath)))
 	}
 	if len(found) == 0 {
-		queuetest.Missing(t, "PostgreSQL is not installed: source .ci/postgres")
+		pgtest.Missing(t, "PostgreSQL is not installed: source .ci/postgres")
 	}
 	bin, dir, password := filepath.Dir(found[len(found)-1]), must(os.MkdirTemp("", "tickproof-postgres")), rand.Text()
 	t.Cleanup(func() { require.NoError(t, os.RemoveAll(dir)) })

@@ -21,6 +21,7 @@ import (
 	"github.com/tickproof/tickproof/games/duel"
 	"github.com/tickproof/tickproof/indexer/internal/follow"
 	"github.com/tickproof/tickproof/indexer/internal/indextest"
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/world"
 )
 
@@ -33,7 +34,7 @@ var (
 // recording is part of the time. The peak memory is the process's, so run one engine at a time.
 func BenchmarkIndex(b *testing.B) {
 	b.Run("SQLite", func(b *testing.B) { benchmarkIndex(b, indextest.SQLite) })
-	b.Run("PostgreSQL", func(b *testing.B) { benchmarkIndex(b, indextest.Postgres) })
+	b.Run("PostgreSQL", func(b *testing.B) { benchmarkIndex(b, pgtest.URL) })
 }
 
 func benchmarkIndex(b *testing.B, engine indextest.Engine) {

@@ -19,6 +19,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/playtest"
 	"github.com/tickproof/tickproof/indexer/model"
 	"github.com/tickproof/tickproof/internal/devnet"
+	"github.com/tickproof/tickproof/internal/pgtest"
 )
 
 func dial(t *testing.T, url string) *starknet.Ledger {
@@ -47,10 +48,10 @@ func (s site) abortAfter(t *testing.T, block int64) {
 // databases returns a new one on each engine that is there.
 func databases(t *testing.T) []string {
 	dsns := []string{indextest.SQLite(t)}
-	if os.Getenv(indextest.PostgresVariable) != "" || os.Getenv("CI") != "" {
-		return append(dsns, indextest.Postgres(t))
+	if os.Getenv(pgtest.Variable) != "" || os.Getenv("CI") != "" {
+		return append(dsns, pgtest.URL(t))
 	}
-	t.Logf("%s is not set, so only SQLite is tested", indextest.PostgresVariable)
+	t.Logf("%s is not set, so only SQLite is tested", pgtest.Variable)
 	return dsns
 }
 

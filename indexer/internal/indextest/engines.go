@@ -8,11 +8,8 @@ package indextest
 
 import (
 	"context"
-	"crypto/rand"
 	"database/sql"
 	"fmt"
-	"net/url"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -22,11 +19,9 @@ import (
 
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/indexer/internal/store"
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/terms"
 )
-
-// PostgresVariable names the environment variable with the URL of a database in which tests may make schemas.
-const PostgresVariable = "TICKPROOF_TEST_POSTGRES"
 
 // ChainID is that of [Open] and of a [Chain].
 var ChainID = terms.NewFelt(0x7e57)
@@ -37,35 +32,10 @@ type Engine func(testing.TB) string
 // SQLite is an [Engine].
 func SQLite(t testing.TB) string { return filepath.Join(t.TempDir(), "index.db") }
 
-// Postgres is an [Engine]. Without a server it skips the test, or fails it if CI is set.
-func Postgres(t testing.TB) string {
-	server := os.Getenv(PostgresVariable)
-	if server == "" {
-		if os.Getenv("CI") != "" {
-			t.Fatalf("%s is not set: source .ci/postgres", PostgresVariable)
-		}
-		t.Skipf("%s is not set: source .ci/postgres to test on PostgreSQL", PostgresVariable)
-	}
-	db, schema := SQL(t, server), "test_"+strings.ToLower(rand.Text())
-	db.SetMaxIdleConns(0)
-	_, err := db.Exec("CREATE SCHEMA " + schema)
-	require.NoError(t, err)
-	t.Cleanup(func() {
-		_, err := db.Exec("DROP SCHEMA " + schema + " CASCADE")
-		require.NoError(t, err)
-	})
-	address, err := url.Parse(server)
-	require.NoError(t, err)
-	query := address.Query()
-	query.Set("search_path", schema)
-	address.RawQuery = query.Encode()
-	return address.String()
-}
-
 // EachEngine runs a subtest on each.
 func EachEngine(t *testing.T, test func(t *testing.T, engine Engine)) {
 	t.Run("SQLite", func(t *testing.T) { test(t, SQLite) })
-	t.Run("PostgreSQL", func(t *testing.T) { test(t, Postgres) })
+	t.Run("PostgreSQL", func(t *testing.T) { test(t, pgtest.URL) })
 }
 
 // Open opens a store of [ChainID] until the test ends.

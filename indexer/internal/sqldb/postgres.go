@@ -3,7 +3,6 @@ package sqldb
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io/fs"
 	"strings"
@@ -12,6 +11,8 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/stdlib"
 	"github.com/pressly/goose/v3"
+
+	"github.com/tickproof/tickproof/internal/dburl"
 )
 
 const (
@@ -20,18 +21,11 @@ const (
 	migrationLock   = 0x7469636b70726f6f // "tickproo"
 )
 
-// errURL quotes nothing: in a malformed URL, any part might be the password.
-var errURL = errors.New("the database's URL is not valid: want postgres://user:password@host:port/name?option=value, " +
-	"with any @, /, ?, # or % within a part percent-encoded, and any file that it names readable")
-
 // parsePostgres reads what follows the scheme.
 func parsePostgres(rest string) (*pgx.ConnConfig, error) {
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
-		return nil, errURL
-	}
-	config, err := pgx.ParseConfig("postgres://" + rest)
+	config, err := dburl.Parse(rest, pgx.ParseConfig)
 	if err != nil {
-		return nil, errURL
+		return nil, err
 	}
 	config.ConnectTimeout = cmp.Or(config.ConnectTimeout, connectTimeout)
 	return config, nil

@@ -12,6 +12,7 @@ import (
 
 	"github.com/pressly/goose/v3"
 
+	"github.com/tickproof/tickproof/internal/dburl"
 	"github.com/tickproof/tickproof/internal/migration"
 )
 
@@ -35,12 +36,11 @@ type DB struct {
 // Open opens a postgres:// URL or the path of an SQLite file, and runs the migrations that it lacks.
 // They are files of PostgreSQL's SQL, whose names sort by version, from 1.
 func Open(ctx context.Context, dsn string, migrations fs.FS) (*DB, error) {
-	scheme, rest, isURL := strings.Cut(dsn, "://")
-	switch scheme = strings.ToLower(scheme); {
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+	switch rest, isPostgres, err := dburl.Cut(dsn); {
+	case err != nil:
+		return nil, fmt.Errorf("the %w", err)
+	case isPostgres:
 		return openPostgres(ctx, rest, migrations)
-	case isURL || dsn == "" || strings.Contains(scheme, "password=") || strings.HasPrefix(scheme, "postgres:"):
-		return nil, errors.New("the database must be the path of an SQLite file, or postgres://user:password@host/name")
 	}
 	return openSQLite(ctx, dsn, migrations)
 }

@@ -8,6 +8,8 @@ import (
 	"testing/fstest"
 
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/internal/dburl"
 )
 
 func TestAPasswordIsInNoError(t *testing.T) {
@@ -44,7 +46,7 @@ func FuzzPassword(f *testing.F) {
 	f.Fuzz(func(t *testing.T, typed string) {
 		config, err := parsePostgres("me:" + typed + "hunter2@127.0.0.1:1/games")
 		if err != nil {
-			require.Equal(t, errURL, err)
+			require.Equal(t, dburl.ErrMalformed, err)
 		} else {
 			require.Equal(t, []string{"me", "127.0.0.1", "games"}, []string{config.User, config.Host, config.Database})
 		}

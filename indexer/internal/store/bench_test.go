@@ -14,6 +14,7 @@ import (
 	"github.com/tickproof/tickproof/indexer/internal/indextest"
 	"github.com/tickproof/tickproof/indexer/internal/store"
 	"github.com/tickproof/tickproof/indexer/model"
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
 )
@@ -24,7 +25,7 @@ var benchEvents = flag.Int("events", 100_000, "how many events BenchmarkQueries 
 // its pages, so that the worst is that of any page, however deep.
 func BenchmarkQueries(b *testing.B) {
 	b.Run("SQLite", func(b *testing.B) { benchmarkQueries(b, indextest.SQLite(b)) })
-	b.Run("PostgreSQL", func(b *testing.B) { benchmarkQueries(b, indextest.Postgres(b)) })
+	b.Run("PostgreSQL", func(b *testing.B) { benchmarkQueries(b, pgtest.URL(b)) })
 }
 
 func benchmarkQueries(b *testing.B, dsn string) {

@@ -13,6 +13,8 @@ import (
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgxpool"
 	"github.com/riverqueue/river/riverdriver/riverpgxv5"
+
+	"github.com/tickproof/tickproof/internal/dburl"
 )
 
 const (
@@ -28,21 +30,14 @@ var postgresDialect = strings.NewReplacer(
 	"{now}", "now()", "{clock}", "CAST(1000 * extract(epoch FROM now()) AS BIGINT)",
 	"{ms ", "CAST(1000 * extract(epoch FROM ", "}", ") AS BIGINT)")
 
-// errURL quotes nothing: in a malformed URL, any part might be the password.
-var errURL = errors.New("the database's URL is not valid: want postgres://user:password@host:port/name?option=value, " +
-	"with any @, /, ?, # or % within a part percent-encoded, and any file that it names readable")
-
 // River's notifications leave room for a schema of 46 characters.
 var plainSchema = regexp.MustCompile(`^[a-z_][a-z0-9_]{0,39}$`)
 
 // parsePostgres reads what follows the scheme. The queue gets a schema of its own, named after
 // that of the URL, since an index wants its schema to itself.
 func parsePostgres(rest string) (config *pgxpool.Config, schema string, err error) {
-	if at := strings.LastIndexByte(rest, '@'); at >= 0 && strings.ContainsAny(rest[:at], "@/?#") {
-		return nil, "", errURL
-	}
-	if config, err = pgxpool.ParseConfig("postgres://" + rest); err != nil {
-		return nil, "", errURL
+	if config, err = dburl.Parse(rest, pgxpool.ParseConfig); err != nil {
+		return nil, "", err
 	}
 	settings := config.ConnConfig.RuntimeParams
 	if schema = strings.ToLower(cmp.Or(settings["search_path"], "tickproof")); !plainSchema.MatchString(schema) {

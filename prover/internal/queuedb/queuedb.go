@@ -18,6 +18,8 @@ import (
 	"github.com/riverqueue/river"
 	"github.com/riverqueue/river/riverdriver"
 	"github.com/riverqueue/river/rivermigrate"
+
+	"github.com/tickproof/tickproof/internal/dburl"
 )
 
 // Version is that of the tables, River's included, and of the JSON in them.
@@ -55,12 +57,11 @@ type DB struct {
 
 // Open opens a postgres:// URL or the path of an SQLite file, and makes the tables that it lacks.
 func Open(ctx context.Context, dsn string) (*DB, error) {
-	scheme, rest, isURL := strings.Cut(dsn, "://")
-	switch scheme = strings.ToLower(scheme); {
-	case isURL && (scheme == "postgres" || scheme == "postgresql"):
+	switch rest, isPostgres, err := dburl.Cut(dsn); {
+	case err != nil:
+		return nil, fmt.Errorf("the queue's %w", err)
+	case isPostgres:
 		return openPostgres(ctx, rest)
-	case isURL || dsn == "" || strings.Contains(scheme, "password=") || strings.HasPrefix(scheme, "postgres:"):
-		return nil, errors.New("the queue's database must be the path of an SQLite file, or postgres://user:password@host/name")
 	}
 	return openSQLite(ctx, dsn)
 }

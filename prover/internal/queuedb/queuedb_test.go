@@ -20,6 +20,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tickproof/tickproof/internal/pgtest"
 	"github.com/tickproof/tickproof/prover/internal/queuetest"
 )
 
@@ -109,10 +110,10 @@ func TestOtherDataIsLeftAlone(t *testing.T) {
 		require.Equal(t, before, after)
 	}
 	t.Run("PostgreSQL", func(t *testing.T) {
-		database := queuetest.Postgres(t)
+		database := pgtest.URL(t)
 		address, err := url.Parse(database)
 		require.NoError(t, err)
-		queuetest.Exec(t, database, "CREATE SCHEMA "+address.Query().Get("search_path")+"_queue CREATE TABLE rounds (score INTEGER)")
+		pgtest.Exec(t, database, "CREATE SCHEMA "+address.Query().Get("search_path")+"_queue CREATE TABLE rounds (score INTEGER)")
 		_, err = Open(t.Context(), database)
 		require.ErrorIs(t, err, ErrNotQueue)
 	})
