@@ -35,6 +35,13 @@ func (p *planner) argument(c *Call, t reflect.Type, k *Kind) (Arg, error) {
 		return Arg{Source: Self, Type: t}, nil
 	case t.Kind() == reflect.Slice:
 		m, ok := find(p.Kinds[0].Components, t.Elem())
+		if err := p.refuseWhole(t.Elem()); !ok && err != nil {
+			return Arg{}, err
+		}
+		if !ok && p.isComponent(t.Elem()) {
+			return Arg{}, fmt.Errorf("needs every player's %v, which %s lacks; a slice holds only the players', "+
+				"so to count or compare other entities, run a system over them that keeps the result in a resource", t.Elem(), p.Kinds[0].Name)
+		}
 		if !ok {
 			return Arg{}, fmt.Errorf("needs every player's %v, which %s lacks; add it there", t.Elem(), p.Kinds[0].Name)
 		}
@@ -51,17 +58,38 @@ func (p *planner) data(t reflect.Type, k *Kind) (Arg, error) {
 	if m, ok := p.resources[target]; ok {
 		return Arg{Source: Resource, Type: t, Field: m}, nil
 	}
-	switch {
+	switch whole := p.refuseWhole(target); {
 	case k != nil && k.has(target):
 		return Arg{Source: Component, Type: t, Field: k.Component(target)}, nil
 	case isBundle(target):
 		return Arg{}, fmt.Errorf("takes %v, which is a bundle; take those of its fields that are needed, one by one", target)
+	case whole != nil:
+		return Arg{}, whole
 	case k != nil:
 		return Arg{}, fmt.Errorf("needs %v, which %s lacks; add it there, or to the state as a resource%s", target, k.Name, p.buried(target))
 	case p.isComponent(target):
 		return Arg{}, fmt.Errorf("needs the component %v, but no entity is at hand; put it inside a world.Each", target)
 	}
 	return Arg{}, fmt.Errorf("needs %v, which %v lacks; add it to a kind as a component, or to the state as a resource%s", target, p.State, p.buried(target))
+}
+
+// refuseWhole explains that no system is given the state, an array or a pool of it, or a whole entity. It is nil for any other type.
+func (p *planner) refuseWhole(t reflect.Type) error {
+	if t == p.State {
+		return fmt.Errorf("takes the whole state, %v; take the components and resources that it needs, one by one", t)
+	}
+	for _, k := range p.Kinds {
+		switch {
+		case p.isComponent(t):
+		case t == k.Entity:
+			return fmt.Errorf("takes %v, a whole entity of %s; take the components that it needs, one by one, and it runs for each entity that has them", t, k.Name)
+		case k.Pool && isPool(t) && t.Field(1).Type.Elem() == k.Entity:
+			return fmt.Errorf("takes the pool %s; to add to it take a *world.Spawner[%v], and to visit its entities take their components", k.Name, k.Entity)
+		case t == k.Field.Type:
+			return fmt.Errorf("takes the array %s; to visit its entities take their components, or a view that embeds world.Other", k.Name)
+		}
+	}
+	return nil
 }
 
 func (p *planner) view(c *Call, t reflect.Type, k *Kind) (Arg, error) {

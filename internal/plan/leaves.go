@@ -29,27 +29,25 @@ func Flatten(t reflect.Type) ([]Leaf, error) {
 }
 
 // flatten fills in the plan's leaves.
-func (p *planner) flatten() error {
+func (p *planner) flatten() {
 	f := &flattener{input: p.Input, lastID: p.lastID()}
 	root, kinds := site{Leaf: Leaf{Type: p.State, Entity: -1}, unranged: Constant}, p.Kinds
 	for _, m := range p.Members {
-		at, err := root.member(m)
-		if err != nil {
-			return err
-		}
+		var k *Kind
 		if len(kinds) > 0 && kinds[0].Field.Number == m.Number {
-			err = p.flattenKind(f, at, kinds[0])
-			kinds = kinds[1:]
-		} else {
-			err = p.flattenData(f, at)
+			k, kinds = kinds[0], kinds[1:]
 		}
-		if err != nil {
-			return err
+		switch at, err := root.member(m); {
+		case err != nil:
+			p.refuse(err)
+		case k != nil:
+			p.flattenKind(f, at, k)
+		default:
+			p.refuse(p.flattenData(f, at))
 		}
 	}
 	p.Leaves = f.leaves
 	p.InputLeaves = p.inputLeaves()
-	return nil
 }
 
 // inputLeaves returns the first player's input leaves, as those of an input that stands alone.
@@ -69,9 +67,10 @@ func (p *planner) inputLeaves() (leaves []Leaf) {
 	return leaves
 }
 
-func (p *planner) flattenKind(f *flattener, at site, k *Kind) error {
+func (p *planner) flattenKind(f *flattener, at site, k *Kind) {
 	if at.ranges != "" || at.Posted {
-		return fmt.Errorf("%s: an array or pool of entities takes no tag; tag the components of an array's entities", at.Path)
+		p.refuse(fmt.Errorf("%s: an array or pool of entities takes no tag; tag the components of an array's entities", at.Path))
+		return
 	}
 	at.Kind = k
 	if k.Pool {
@@ -82,7 +81,8 @@ func (p *planner) flattenKind(f *flattener, at site, k *Kind) error {
 		slots := at.Type.Field(1)
 		at.Type, at.Offset = slots.Type, at.Offset+slots.Offset
 	}
-	for i := range k.Count {
+	before := len(p.refused)
+	for i := 0; i < k.Count && len(p.refused) == before; i++ { // the entities are alike, so one's errors do for all
 		entity := at.element(i)
 		entity.Entity = i
 		for _, m := range k.Components {
@@ -90,12 +90,9 @@ func (p *planner) flattenKind(f *flattener, at site, k *Kind) error {
 			if err == nil {
 				err = p.flattenData(f, component)
 			}
-			if err != nil {
-				return err
-			}
+			p.refuse(err)
 		}
 	}
-	return nil
 }
 
 // flattenData lists the leaves of a component or a resource, and gives them the roles that come with its type.
@@ -109,6 +106,9 @@ func (p *planner) flattenData(f *flattener, at site) error {
 		if err := p.assignRole(&f.leaves[i], at); err != nil {
 			return fmt.Errorf("%s: %w", f.leaves[i].Path, err)
 		}
+	}
+	if at.Kind != nil && at.Kind.Pool {
+		return refuseConstants(at.Path, f.leaves[first:])
 	}
 	return nil
 }

@@ -1,6 +1,7 @@
 package plan
 
 import (
+	"errors"
 	"fmt"
 	"reflect"
 	"slices"
@@ -32,6 +33,25 @@ type planner struct {
 	*Plan
 	resources map[reflect.Type]Member
 	events    map[reflect.Type]bool
+	refused   []error
+}
+
+// mostRefusals is how many the safety check lists at once.
+const mostRefusals = 10
+
+// refuse notes an error, if there is one, and lets the check go on: each try costs its user a build.
+func (p *planner) refuse(err error) {
+	if err != nil && !slices.ContainsFunc(p.refused, func(known error) bool { return known.Error() == err.Error() }) {
+		p.refused = append(p.refused, err)
+	}
+}
+
+// refusal has a line for each thing refused.
+func (p *planner) refusal() error {
+	if more := len(p.refused) - mostRefusals; more > 0 {
+		return errors.Join(append(p.refused[:mostRefusals], fmt.Errorf("and %d more", more))...)
+	}
+	return errors.Join(p.refused...)
 }
 
 // New runs the safety check on a game's state type, input type and steps, and returns its plan.
@@ -45,11 +65,10 @@ func New(state, input reflect.Type, steps []any) (*Plan, error) {
 	if err := p.readState(); err != nil {
 		return nil, err
 	}
-	var err error
-	if p.Steps, err = p.steps(steps, nil); err != nil {
-		return nil, err
-	}
-	if err := p.flatten(); err != nil {
+	p.findEvents(steps)
+	p.flatten()
+	p.Steps = p.steps(steps, nil)
+	if err := p.refusal(); err != nil {
 		return nil, err
 	}
 	return p.Plan, nil

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -56,13 +57,30 @@ func (p *planner) assignRole(l *Leaf, in site) error {
 		}
 	case isRound(in.Type):
 		return p.assignRoundRole(l, in)
-	case pooled && l.Role == Constant:
-		return errors.New(`a pool's entities have no constants; give it a range, such as range:"0..255"`)
 	}
 	if l.Posted && l.Role != Variable && l.Role != Constant {
 		return errors.New(`events, inputs and the random stream cannot be posted; remove tick:"post"`)
 	}
 	return nil
+}
+
+var indices = regexp.MustCompile(`\[\d+\]`)
+
+// refuseConstants shows the tag that a pool's component needs. It goes where the component is used, since that may be a library's.
+func refuseConstants(component string, leaves []Leaf) error {
+	var ranges []string
+	for _, l := range leaves {
+		if l.Role == Constant {
+			field := strings.TrimPrefix(indices.ReplaceAllString(l.Path[len(component):], ""), ".")
+			ranges = append(ranges, strings.TrimPrefix(field+"=0..99", "="))
+		}
+	}
+	if ranges == nil {
+		return nil
+	}
+	slices.Sort(ranges)
+	return fmt.Errorf("%s: a pool's entities have no constants, so each integer needs a range; give it a tag such as range:%q",
+		component, strings.Join(slices.Compact(ranges), " "))
 }
 
 func (p *planner) assignRoundRole(l *Leaf, round site) error {

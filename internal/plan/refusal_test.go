@@ -76,7 +76,7 @@ func TestRefusedStates(t *testing.T) {
 		"both a component of Players and the resource More":        refusal[with[Input]](),
 		"More: a parameter of type world.ID is an entity's own":    refusal[with[world.ID]](),
 		"More.P: a world.Pool must be a field of the state":        refusal[with[struct{ P world.Pool[Spark, [2]Spark] }]](),
-		"More[0].Spot.Y: a pool's entities have no constants":      refusal[pool[struct{ Spot }]](),
+		"More[0].Spot: a pool's entities have no constants":        refusal[pool[struct{ Spot }]](),
 		"More[0].Fuse.Left: a pool's entities come and go":         refusal[pool[postedSpark]](),
 		"Players[0].Input.Push: events, inputs and the random":     refusal[postedInput](),
 		"More.Force: events, inputs and the random":                tagged[Bump](`tick:"post"`, world.On[Bump]()),

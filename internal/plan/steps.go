@@ -27,10 +27,32 @@ type OnStep struct {
 	Place string // file:line
 }
 
-// steps plans a list inside an Each over k, or outside any if k is nil.
-func (p *planner) steps(list []any, k *Kind) (planned []Step, err error) {
+// findEvents notes the types that an On names, whatever else is wrong with the steps.
+func (p *planner) findEvents(list []any) {
+	for _, s := range list {
+		switch s := s.(type) {
+		case EachStep:
+			p.findEvents(s.Steps)
+		case IfStep:
+			p.findEvents(s.Steps)
+		case OnStep:
+			p.events[s.Event] = p.mayBeEvent(s.Event)
+			p.findEvents(s.Steps)
+		case []any:
+			p.findEvents(s)
+		}
+	}
+}
+
+func (p *planner) mayBeEvent(t reflect.Type) bool {
+	return t != p.Input && !isRound(t) && !isRand(t) && t.Kind() != reflect.Pointer
+}
+
+// steps plans a list inside an Each over k, or outside any if k is nil. It refuses each step that it cannot plan.
+func (p *planner) steps(list []any, k *Kind) (planned []Step) {
 	for _, s := range list {
 		var more []Step
+		var err error
 		switch s := s.(type) {
 		case EachStep:
 			more, err = p.each(s, k)
@@ -39,16 +61,14 @@ func (p *planner) steps(list []any, k *Kind) (planned []Step, err error) {
 		case OnStep:
 			more, err = p.on(s, k)
 		case []any:
-			more, err = p.steps(s, k)
+			more = p.steps(s, k)
 		default:
 			more, err = p.system(s, k)
 		}
-		if err != nil {
-			return nil, err
-		}
+		p.refuse(err)
 		planned = append(planned, more...)
 	}
-	return planned, nil
+	return planned
 }
 
 func (p *planner) each(s EachStep, k *Kind) ([]Step, error) {
@@ -58,22 +78,21 @@ func (p *planner) each(s EachStep, k *Kind) ([]Step, error) {
 	kinds := p.kindsWhere(func(k *Kind) bool { return k.is(s.Kind) })
 	switch {
 	case len(kinds) > 0:
-		return p.passes(kinds, s.Steps)
+		return p.passes(kinds, s.Steps), nil
 	case p.isComponent(s.Kind):
 		return nil, fmt.Errorf("%s: world.Each[%v]: that is a component; name a kind, or embed world.Bundle in it if its fields are the components", s.Place, s.Kind)
 	}
 	return nil, fmt.Errorf("%s: world.Each[%v]: %v has no array or pool of them; add one, or name another kind", s.Place, s.Kind, p.State)
 }
 
-func (p *planner) passes(kinds []*Kind, steps []any) (passes []Step, err error) {
+func (p *planner) passes(kinds []*Kind, steps []any) (passes []Step) {
+	before := len(p.refused)
 	for _, k := range kinds {
-		pass := &Pass{Kind: k}
-		if pass.Steps, err = p.steps(steps, k); err != nil {
-			return nil, err
+		if passes = append(passes, &Pass{Kind: k, Steps: p.steps(steps, k)}); len(p.refused) > before {
+			break // the other kinds would mostly repeat it
 		}
-		passes = append(passes, pass)
 	}
-	return passes, nil
+	return passes
 }
 
 func (p *planner) when(s IfStep, k *Kind) ([]Step, error) {
@@ -93,21 +112,18 @@ func (p *planner) when(s IfStep, k *Kind) ([]Step, error) {
 			return nil, fmt.Errorf("%s is a condition, which is asked once and writes nothing, so it cannot take %v; do that in a system", fn.place(), arg.Type)
 		}
 	}
-	steps, err := p.steps(s.Steps, k)
-	return []Step{&If{Condition: condition, Steps: steps}}, err
+	return []Step{&If{Condition: condition, Steps: p.steps(s.Steps, k)}}, nil
 }
 
 func (p *planner) on(s OnStep, k *Kind) ([]Step, error) {
-	if s.Event == p.Input || isRound(s.Event) || isRand(s.Event) || s.Event.Kind() == reflect.Pointer {
+	if !p.mayBeEvent(s.Event) {
 		return nil, fmt.Errorf("%s: world.On[%v]: that cannot be an event, which is zeroed once handled; use world.If", s.Place, s.Event)
 	}
 	event, err := p.data(s.Event, k)
 	if err != nil {
 		return nil, fmt.Errorf("%s: world.On[%v] %w", s.Place, s.Event, err)
 	}
-	p.events[s.Event] = true
-	steps, err := p.steps(s.Steps, k)
-	return []Step{&On{Event: event, Steps: steps}}, err
+	return []Step{&On{Event: event, Steps: p.steps(s.Steps, k)}}, nil
 }
 
 func (p *planner) system(step any, k *Kind) ([]Step, error) {
@@ -155,7 +171,7 @@ func (p *planner) everyKindWith(needs []reflect.Type, fn Func) ([]Step, error) {
 	if len(kinds) == 0 {
 		return nil, fmt.Errorf("%s needs an entity with %v, and no kind has them all: %s", fn.place(), needs, nearest(p.Kinds, needs))
 	}
-	return p.passes(kinds, []any{fn.Value.Interface()})
+	return p.passes(kinds, []any{fn.Value.Interface()}), nil
 }
 
 // nearest says what the kind that comes closest to having the components lacks.
