@@ -120,7 +120,7 @@ func findGame(ctx context.Context) (*packages.Package, string, error) {
 	}
 	pkg := loaded[0]
 	if len(pkg.Errors) > 0 {
-		return nil, "", pkg.Errors[0]
+		return nil, "", explain(pkg.Errors[0])
 	}
 	var names []string
 	for _, name := range pkg.Types.Scope().Names() {
