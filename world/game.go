@@ -60,7 +60,7 @@ type Round struct {
 	Tick    int32 `range:"0..1048575"` // grows by one before the first step
 	Players int32 // seats taken
 	Over    bool
-	Winner  ID // None is a draw
+	Winner  ID // such as Seat(0), and not a seat's number; None is a draw
 }
 
 // Result returns the winner as a seat. It is final once the round is over.

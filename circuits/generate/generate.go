@@ -43,7 +43,7 @@ type Files map[string][]byte
 // game's code starts with file:line and says what to write instead.
 //
 // A system that has no Cairo is recorded with the reason, and is no error, since it can still be proved.
-// A game that breaks in a round between bots still compiles, so that it can be checked. warn is told of that.
+// A game that breaks in a round between bots still compiles, so that it can be checked. warn is told of that, and of likely mistakes.
 func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name string, warn func(error)) (Files, error) {
 	described, err := compile.Describe(game)
 	if err != nil {
@@ -53,6 +53,9 @@ func Game[S, U, I any](ctx context.Context, game *world.Game[S, U, I], name stri
 	source, err := subset.Load(ctx, "", path)
 	if err != nil {
 		return nil, err
+	}
+	for _, warning := range source.NumberedWinners(path) {
+		warn(warning)
 	}
 	circuit, err := front.Compile(source, described)
 	if err != nil {
