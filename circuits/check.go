@@ -68,6 +68,7 @@ func (f *Fault) Error() string {
 // and extreme input. The same options give the same report. Finding nothing is no proof that nothing is there.
 //
 // A circuit that is stale or missing does not stop the search, but is an error if the search finds nothing.
+// So is a Draw or Controls that fails on a few of those rounds, under random keys and clicks.
 func (p *Program) Check(ctx context.Context, options CheckOptions) (*CheckReport, error) {
 	effort := cmp.Or(options.Effort, 1)
 	if effort < 1 || effort > MaxEffort {

@@ -85,7 +85,11 @@ func (j *Judge) compare(ctx context.Context, m world.Machine, r Round, tick int)
 	if refused, ok := errors.AsType[*chunk.RangeError](err); ok { // the circuit's tick comes before the native one
 		fault.Kind, fault.Tick, fault.Field = Check, tick+1, refused.Label
 		fault.Problem = fmt.Sprintf("%s is outside %s..%s during the tick, so it cannot be proved", refused.Value, refused.Lo, refused.Hi)
-		fault.Advice = "keep it within, or widen its range if it has one, since a pool entity's must hold at its spawn and after each pass"
+		fault.Advice = "keep it within, or widen its range if it has one"
+		if strings.Contains(refused.Label, "[].") {
+			fault.Advice = "a pool entity's ranges must hold at its spawn and after each pass, so widen this one, keep it within, " +
+				"or put the step that mends or removes the entity in the same world.Each"
+		}
 	} else if errors.Is(err, chunk.ErrDisagrees) {
 		difference := strings.Split(err.Error(), ": ")[1] // such as "Players[0].X is 3, but 4 in the circuit"
 		field, values, _ := strings.Cut(difference, " ")

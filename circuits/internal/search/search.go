@@ -35,11 +35,17 @@ type searcher struct {
 	setups []json.RawMessage
 	*frontier
 	deepWork int64 // the part of the work that went on rounds with every test
+
+	screen    *screen
+	toShow    int   // sound rounds still to be drawn
+	screenErr error // held back, since a fault in the rules matters more
 }
 
-// Search tries seeded rounds until one fails or the effort is spent. An error is the context's, or a bot's.
+// Search tries seeded rounds until one fails or the effort is spent. An error is the context's,
+// or that of the game's Bot, Draw or Controls.
 func (j *Judge) Search(ctx context.Context, seed uint64, effort int, progress func(stage string, done, total int)) (*Result, error) {
 	s := &searcher{Judge: j, frontier: newFrontier(j.description), random: rand.New(rand.NewPCG(seed, 0))}
+	s.screen, s.toShow = newScreen(j.game, j.description, seed), effort*shownRounds
 	if err := s.prepare(); err != nil {
 		return nil, err
 	}
@@ -56,7 +62,7 @@ func (j *Judge) Search(ctx context.Context, seed uint64, effort int, progress fu
 		}
 	}
 	if s.Fault == nil {
-		return &s.Result, nil
+		return &s.Result, s.screenErr
 	}
 
 	progress("shrinking", 0, 0)
@@ -124,6 +130,9 @@ func (s *searcher) attempt(ctx context.Context, most int, tests Tests) (*Fault, 
 	}
 	if fault == nil && botErr != nil {
 		return nil, fmt.Errorf("a bot, at tick %d of a round on the setup %s: %w; mend the game's Bot", len(r.Rows), r.Setup, botErr)
+	}
+	if fault == nil && s.toShow > 0 && s.screenErr == nil && ctx.Err() == nil {
+		s.toShow, s.screenErr = s.toShow-1, s.screen.show(r)
 	}
 	return fault, ctx.Err()
 }
