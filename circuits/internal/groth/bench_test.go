@@ -3,16 +3,62 @@ package groth
 import (
 	"bytes"
 	"flag"
+	"os"
 	"testing"
 	"time"
 
+	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tickproof/tickproof/circuits/internal/chunk"
+	"github.com/tickproof/tickproof/circuits/internal/program"
+	"github.com/tickproof/tickproof/circuits/internal/r1cs"
+	"github.com/tickproof/tickproof/games/duel"
+	"github.com/tickproof/tickproof/sim"
 )
 
-var benchBits = flag.Int("bits", 16, "the benchmarks' system has nearly 2^bits constraints; a game's has 20")
+var (
+	benchBits = flag.Int("bits", 16, "the benchmarks' system has nearly 2^bits constraints; a game's has 20")
+	benchDuel = flag.Bool("duel", false, "use the first chunk of a duel instead: $TICKPROOF_BENCH_ROUND, or one between bots")
+)
+
+func benchSystem(b *testing.B) (*r1cs.System, []fr.Element) {
+	if !*benchDuel {
+		return sample(*benchBits)
+	}
+	stored, err := os.ReadFile("../../../games/duel/circuit/program.json")
+	require.NoError(b, err)
+	p, err := program.Parse(stored)
+	require.NoError(b, err)
+	game, err := duel.Game.Describe()
+	require.NoError(b, err)
+	circuit, err := chunk.NewEvaluator(p, game).Chunk(p.Bits)
+	require.NoError(b, err)
+
+	transcript, err := duel.Game.PlayBots(nil, 2, 1, 1)
+	if path := os.Getenv("TICKPROOF_BENCH_ROUND"); path != "" {
+		transcript, err = sim.ReadTranscript(path)
+	}
+	require.NoError(b, err)
+	machine, inputs, err := duel.Game.Load(transcript)
+	require.NoError(b, err)
+	start := chunk.Boundary{Values: machine.Values(), Random: transcript.Seed}
+	ticks, _, err := circuit.Fit(start, inputs)
+	require.NoError(b, err)
+	began := time.Now()
+	wires, err := circuit.Witness(start, inputs[:ticks])
+	require.NoError(b, err)
+	b.Log("the witness took", time.Since(began))
+	return circuit.System, wires
+}
+
+func benchFixture(b *testing.B) fixture {
+	system, wires := benchSystem(b)
+	return fixtureOf(b, system, wires)
+}
 
 func BenchmarkSetup(b *testing.B) {
-	system, _ := sample(*benchBits)
+	system, _ := benchSystem(b)
 	b.ReportAllocs()
 	for b.Loop() {
 		_, _, err := Setup(b.Context(), system, nil)
@@ -21,7 +67,7 @@ func BenchmarkSetup(b *testing.B) {
 }
 
 func BenchmarkProve(b *testing.B) {
-	f := newFixture(b, *benchBits)
+	f := benchFixture(b)
 	b.ReportAllocs()
 	for b.Loop() {
 		var err error
@@ -35,7 +81,7 @@ func BenchmarkProve(b *testing.B) {
 
 // BenchmarkStages divides a proof's time among its stages.
 func BenchmarkStages(b *testing.B) {
-	f, took := newFixture(b, *benchBits), make([]time.Duration, len(stages))
+	f, took := benchFixture(b), make([]time.Duration, len(stages))
 	for b.Loop() {
 		p := &prover{system: f.system, key: f.pk, wires: f.wires}
 		for i, stage := range stages {
@@ -50,7 +96,7 @@ func BenchmarkStages(b *testing.B) {
 }
 
 func BenchmarkReadProvingKey(b *testing.B) {
-	f := newFixture(b, *benchBits)
+	f := benchFixture(b)
 	var file bytes.Buffer
 	require.NoError(b, f.pk.Write(&file))
 	b.SetBytes(f.pk.Size())

@@ -32,7 +32,7 @@ func TestOurKeyFollowsFromGnarks(t *testing.T) {
 }
 
 func BenchmarkGnarkSetup(b *testing.B) {
-	system, _ := sample(*benchBits)
+	system, _ := benchSystem(b)
 	theirs := forGnark(b, system)
 	for b.Loop() {
 		require.NoError(b, groth16.Setup(theirs, new(groth16.ProvingKey), new(groth16.VerifyingKey)))

@@ -1,16 +1,17 @@
 package groth
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
 
+	"github.com/consensys/gnark-crypto/ecc"
 	"github.com/consensys/gnark-crypto/ecc/bn254"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr"
 	"github.com/consensys/gnark-crypto/ecc/bn254/fr/fft"
 	"github.com/consensys/gnark-crypto/utils"
 
-	"github.com/tickproof/tickproof/circuits/internal/msm"
 	"github.com/tickproof/tickproof/circuits/internal/r1cs"
 )
 
@@ -42,17 +43,18 @@ func (k *Pair) Check(ctx context.Context, s *r1cs.System, p *Powers, delta, sigm
 		return err
 	}
 
+	// These sums are gnark-crypto's, not ours: no later check would catch a fault that chosen points set off.
 	sum := func(points []bn254.G1Affine, weights []fr.Element) *bn254.G1Affine {
 		var total bn254.G1Affine
-		if err == nil {
-			total, err = msm.G1.Sum(ctx, points[:len(weights)], weights)
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			_, err = total.MultiExp(points[:len(weights)], weights, ecc.MultiExpConfig{})
 			advance(len(weights))
 		}
 		return &total
 	}
 	sum2 := func(points []bn254.G2Affine, weights []fr.Element) (total bn254.G2Affine) {
-		if err == nil {
-			total, err = msm.G2.Sum(ctx, points[:len(weights)], weights)
+		if err = cmp.Or(err, ctx.Err()); err == nil {
+			_, err = total.MultiExp(points[:len(weights)], weights, ecc.MultiExpConfig{})
 			advance(g2Cost * len(weights))
 		}
 		return total

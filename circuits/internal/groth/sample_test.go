@@ -73,10 +73,15 @@ type fixture struct {
 	proof  *groth16.Proof
 }
 
-func newFixture(t testing.TB, bits int) (f fixture) {
+func newFixture(t testing.TB, bits int) fixture {
+	system, wires := sample(bits)
+	return fixtureOf(t, system, wires)
+}
+
+func fixtureOf(t testing.TB, system *r1cs.System, wires []fr.Element) fixture {
 	t.Helper()
 	var err error
-	f.system, f.wires = sample(bits)
+	f := fixture{system: system, wires: wires}
 	f.public = f.wires[1 : 1+PublicInputs]
 	f.pk, f.vk, err = Setup(t.Context(), f.system, nil)
 	require.NoError(t, err)
