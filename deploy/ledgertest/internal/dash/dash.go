@@ -90,7 +90,7 @@ func Finish(r *world.Round, id world.ID, p Progress, c Command, course Course) {
 		r.Winner = id
 	}
 	if c.Concede {
-		r.Winner = 3
+		r.Winner = world.ID(3)
 	}
 }
 
