@@ -113,7 +113,7 @@ func (s KeyStore) Remove(ctx context.Context, circuit terms.Hash, number int) er
 // KeyInfo describes one pair of keys in a store. What a damaged file hides is left zero.
 type KeyInfo struct {
 	Game        string         `json:"game"`
-	Bits        int            `json:"bits"`
+	Bits        int            `json:"chunkBits"`
 	Circuit     terms.Hash     `json:"circuit"`
 	Number      int            `json:"number"` // among the circuit's pairs, from 0, in the order that they came
 	Key         terms.Hash     `json:"key"`    // see [VerifyingKey.Hash]
@@ -121,7 +121,7 @@ type KeyInfo struct {
 	Ceremony    CeremonyRecord `json:"ceremony,omitzero"`
 	VerifyOnly  bool           `json:"verifyOnly"` // there is no proving key
 	Size        int64          `json:"size"`       // of both files, in bytes
-	Path        string         `json:"path"`       // of their folder
+	Path        string         `json:"folder"`     // that has both files
 	Problem     string         `json:"problem,omitempty"`
 }
 

@@ -80,7 +80,7 @@ func (p *Proof) Encode() ([]byte, error) {
 		key   string
 		value any
 	}{
-		{"format", proofFormat}, {"game", p.Game}, {"bits", p.Bits}, {"circuit", p.Circuit}, {"key", p.Key},
+		{"format", proofFormat}, {"game", p.Game}, {"chunkBits", p.Bits}, {"circuit", p.Circuit}, {"key", p.Key},
 		{"setup", setup}, {"players", p.Players}, {"seed", p.Seed}, {"outcome", outcome},
 	} {
 		value, err := json.Marshal(member.value)

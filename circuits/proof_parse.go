@@ -38,7 +38,7 @@ func ParseProof(data []byte) (*Proof, error) {
 	if err := readMembers(members, "", []proofKey{
 		{"format", func(json.RawMessage, string) error { return nil }},
 		{"game", readText(func(name string) error { p.Game = name; return nil })},
-		{"bits", readInteger(&p.Bits, 1, maxDomainBits)},
+		{"chunkBits", readInteger(&p.Bits, 1, maxDomainBits)},
 		{"circuit", readHash(&p.Circuit)},
 		{"key", readHash(&p.Key)},
 		{"setup", p.readSetup},

@@ -46,7 +46,7 @@ func (p *Program) Verify(store KeyStore, proof *Proof) error {
 
 	circuit, err := p.Circuit(proof.Bits)
 	if err != nil {
-		return fmt.Errorf("bits: %w", err)
+		return fmt.Errorf("chunkBits: %w", err)
 	}
 	if circuit.Hash() != proof.Circuit {
 		return fmt.Errorf("circuit: the proof is for %v, but this version of %s has %v; verify it with the version that made it",

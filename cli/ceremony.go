@@ -173,7 +173,7 @@ func (a *app) finishCeremony(ctx context.Context, c *openCeremony, o ceremonyOpt
 		return nil, fmt.Errorf("%w; to try again: %s", err, a.command("ceremony", "finish", sealed.Path()))
 	}
 	r := a.ceremonyReport(sealed, "The ceremony is over. Publish the file, so that anyone can verify it.")
-	r.Key, r.Keys, r.Next = info.Key, info.Path, a.afterKeys(info)
+	r.Key, r.Folder, r.Next = info.Key, info.Path, a.afterKeys(info)
 	return r, nil
 }
 

@@ -15,7 +15,7 @@ type ceremonyReport struct {
 	Phases []circuits.Phase `json:"phases"`
 	Found  []foundStep      `json:"found,omitempty"`
 	Key    terms.Hash       `json:"key,omitzero"`
-	Keys   string           `json:"keys,omitempty"` // their folder in the home
+	Folder string           `json:"folder,omitempty"` // of the keys, in the home
 	Next   []step           `json:"next"`
 
 	headline string
@@ -80,8 +80,8 @@ func (r ceremonyReport) writeText(w io.Writer) {
 	if r.Key != (terms.Hash{}) {
 		rows = append(rows, "Ceremony:\t"+r.Hash.String(), "Verifying key:\t"+r.Key.String())
 	}
-	if r.Keys != "" {
-		rows = append(rows, "Keys:\t"+r.Keys)
+	if r.Folder != "" {
+		rows = append(rows, "Keys:\t"+r.Folder)
 	}
 	for _, f := range r.Found {
 		rows = append(rows, fmt.Sprintf("Found:\t%s is %s", short(f.Hash), f.Is))

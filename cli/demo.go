@@ -130,9 +130,7 @@ func (a *app) demoRounds(ctx context.Context, ledger *connection, g game, result
 		return err
 	}
 	defer folder.Release()
-	if result.Ledger, result.Folder = ledger.Place, folder.Dir; ledger.Node {
-		result.GameAddress = id.Game
-	}
+	result.Chain, result.Ledger, result.Folder, result.node = ledger.Name, ledger.Place, folder.Dir, ledger.Node
 	a.progress.Say("%s: %s joined the match of seed %d", g.Name, count(g.Seats, "bot"), result.Seed)
 
 	for over := false; !over; {
@@ -141,10 +139,8 @@ func (a *app) demoRounds(ctx context.Context, ledger *connection, g game, result
 		if err != nil {
 			return err
 		}
+		played.Transactions = ledger.sent
 		played.L2Gas, _ = ledgers.Total(ledger.sent)
-		for _, t := range ledger.sent {
-			played.Transactions = append(played.Transactions, t.Hash)
-		}
 		result.Rounds = append(result.Rounds, played)
 		if over, err = result.readBack(ctx, ledger, g); err != nil {
 			return err

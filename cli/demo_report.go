@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/tickproof/tickproof/cli/internal/ledgers"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/terms"
 	"github.com/tickproof/tickproof/world"
@@ -11,7 +12,6 @@ import (
 
 type demoReport struct {
 	Game        string        `json:"game"`
-	GameAddress terms.Felt    `json:"gameAddress,omitzero"` // only on a node
 	OnChain     bool          `json:"onChain"`
 	Seed        uint64        `json:"seed"`
 	Match       terms.MatchID `json:"match"`
@@ -20,12 +20,14 @@ type demoReport struct {
 	Wins        []int         `json:"wins"` // by seat
 	Rounds      []demoRound   `json:"rounds"`
 	Posted      []value       `json:"posted"`
+	Chain       string        `json:"chain"`
 	Ledger      string        `json:"ledger"`
 	Folder      string        `json:"folder"`
 	Key         terms.Hash    `json:"key"`
 	Development bool          `json:"development"`
 	Dashboard   string        `json:"dashboard,omitempty"` // the match's page, only with --serve
 
+	node  bool
 	next  []string // commands to try
 	serve string   // the command that serves the dashboard
 }
@@ -40,9 +42,9 @@ type demoRound struct {
 	Proof      string       `json:"proof,omitempty"`
 
 	// Only on a node.
-	Transactions []terms.Felt `json:"transactions,omitempty"`
-	L2Gas        uint64       `json:"l2Gas,omitempty"`
-	TurnGas      uint64       `json:"turnGas,omitempty"` // on chain, the mean of a turn with its inputs
+	Transactions []ledgers.Transaction `json:"transactions,omitempty"`
+	L2Gas        uint64                `json:"l2Gas,omitempty"`
+	TurnGas      uint64                `json:"turnGas,omitempty"` // on chain, the mean of a turn with its inputs
 }
 
 func (d demoReport) writeText(w io.Writer) {
@@ -59,12 +61,12 @@ func (d demoReport) writeText(w io.Writer) {
 		rows = append(rows, fmt.Sprintf("%s\t%.1f s", row, r.Seconds))
 	}
 	places := []string{"Match:\t" + d.Match.Instance.String(), "Ledger:\t" + d.Ledger, files + d.Folder}
-	if !d.GameAddress.IsZero() {
+	if d.node {
 		rows[0] += "\ttransactions\tL2 gas"
 		for i, r := range d.Rounds {
 			rows[i+1] += english.Sprintf("\t%d\t%d", len(r.Transactions), r.L2Gas)
 		}
-		places = append([]string{"Game:\t" + d.GameAddress.String()}, places...)
+		places = append([]string{"Game:\t" + d.Match.Game.String()}, places...)
 	}
 	if d.OnChain {
 		rows[0] += "\tL2 gas a turn"

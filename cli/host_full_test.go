@@ -81,7 +81,7 @@ func TestPlayOffersOneMatchAfterAnother(t *testing.T) {
 	noGo := spawn(t, "", "play", "--home", dir, "--listen", "127.0.0.1:0")
 	noGo.exits(exitFailure)
 	assert.Contains(t, noGo.stderr.String(), "give --page")
-	assert.Equal(t, page, runJSON[pageReport](t, "page", page).Page)
+	assert.Equal(t, page, runJSON[pageReport](t, "page", page).File)
 
 	p := spawn(t, "", "play", "--home", dir, "--listen", "127.0.0.1:0", "--page", page, "--rounds", "1")
 	r := printed[playReport](p)

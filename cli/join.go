@@ -44,9 +44,7 @@ func (a *app) joinCommand() *cobra.Command {
 	cmd.Flags().Var(&o.patience, "patience", "how long to try to reach a host that was lost")
 	cmd.Flags().Var(&a.gameFlag, "game", "join only a room of the game of this `name` (default: any of this program's)")
 	a.addLedgerFlags(cmd.Flags())
-	for _, name := range []string{"ledger", "rpc", "network"} {
-		cmd.Flags().Lookup(name).Usage = "check and watch the match on this ledger, which is named as for deploy (default: none)"
-	}
+	cmd.Flags().Lookup("ledger").Usage = "use this embedded ledger's `file` (default $" + ledgerVariable + ", else none)"
 	return cmd
 }
 

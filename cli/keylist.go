@@ -14,7 +14,7 @@ import (
 )
 
 type keyList struct {
-	Dir   string     `json:"dir"`
+	Dir   string     `json:"folder"`
 	Keys  []keyEntry `json:"keys"`
 	Error string     `json:"error,omitempty"`
 }

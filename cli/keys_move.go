@@ -53,11 +53,11 @@ func (a *app) moveKeysCommands() []*cobra.Command {
 type movedKeys struct {
 	File        string                  `json:"file"`
 	Game        string                  `json:"game"`
-	Bits        int                     `json:"bits"`
+	Bits        int                     `json:"chunkBits"`
 	Key         terms.Hash              `json:"key"`
 	Development bool                    `json:"development"`
 	Ceremony    circuits.CeremonyRecord `json:"ceremony,omitzero"`
-	Keys        string                  `json:"keys,omitempty"` // their folder, after an import
+	Folder      string                  `json:"folder,omitempty"` // in the home, after an import
 	Next        []step                  `json:"next,omitempty"`
 }
 
@@ -105,14 +105,14 @@ func (a *app) importKeys(ctx context.Context, path string, hash terms.Hash) (rep
 	if err != nil {
 		return nil, err
 	}
-	return movedKeys{File: path, Game: info.Game, Bits: info.Bits, Key: info.Key, Development: info.Development, Ceremony: info.Ceremony, Keys: info.Path}, nil
+	return movedKeys{File: path, Game: info.Game, Bits: info.Bits, Key: info.Key, Development: info.Development, Ceremony: info.Ceremony, Folder: info.Path}, nil
 }
 
 func (m movedKeys) writeText(w io.Writer) {
-	if m.Keys == "" {
+	if m.Folder == "" {
 		fmt.Fprintf(w, "Exported the keys of %s at 2^%d to %s\n", m.Game, m.Bits, m.File)
 	} else {
-		fmt.Fprintf(w, "Checked the keys of %s at 2^%d. They are in %s\n", m.Game, m.Bits, m.Keys)
+		fmt.Fprintf(w, "Checked the keys of %s at 2^%d. They are in %s\n", m.Game, m.Bits, m.Folder)
 	}
 	fmt.Fprintf(w, "The verifying key is %v.\n", m.Key)
 	if m.Development {

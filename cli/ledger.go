@@ -25,6 +25,8 @@ const (
 	networkVariable = "TICKPROOF_NETWORK"
 )
 
+var errNoLedger = errors.New("there is no ledger yet")
+
 // A ledgerChoice has at most one field set. With none it is the home's embedded ledger.
 type ledgerChoice struct{ file, rpc, network text }
 
@@ -137,8 +139,8 @@ func (a *app) connect(ctx context.Context, need access) (*connection, error) {
 
 func (a *app) openFile(ctx context.Context, path string, need access, record func(ledgers.Transaction)) (*ledgers.Ledger, error) {
 	if _, err := os.Stat(path); need != deploying && errors.Is(err, fs.ErrNotExist) {
-		return nil, fmt.Errorf("%s: there is no ledger yet; choose one with --ledger, --rpc or --network, or start this one with `%s`",
-			path, a.onLedger("deploy"))
+		return nil, fmt.Errorf("%s: %w; choose one with --ledger, --rpc or --network, or start this one with `%s`",
+			path, errNoLedger, a.onLedger("deploy"))
 	}
 	ledger, err := ledgers.OpenFile(ctx, path, record)
 	if errors.Is(err, embedded.ErrNotLedger) {

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"os"
 	"io/fs"
 	"strings"
 
@@ -78,7 +79,9 @@ func (a *app) move(name, short string, need access, do func(*match, context.Cont
 		if err != nil {
 			return nil, err
 		}
-		if m.ledger, err = a.connect(ctx, need); err != nil {
+		if m.ledger, err = a.connect(ctx, need); errors.Is(err, errNoLedger) && m.dir != "" { // a new one would lack the match
+			return nil, m.elsewhere("there is no ledger here")
+		} else if err != nil {
 			return nil, err
 		}
 		defer m.ledger.close()
@@ -127,6 +130,9 @@ func (m *match) locate(allowID bool) (err error) {
 		}
 		return nil
 	}
+	if info, err := os.Stat(m.name); err == nil && !info.IsDir() {
+		return fmt.Errorf("%s is a file; name the match's folder, and unpack it first if it is in an archive", m.name)
+	}
 	m.dir = matchdir.Dir(m.name)
 	m.invitation, err = m.dir.Invitation()
 	if err != nil && !exists(m.dir.InvitationFile()) {
@@ -138,8 +144,7 @@ func (m *match) locate(allowID bool) (err error) {
 
 func (m *match) load(ctx context.Context) (err error) {
 	if m.dir != "" && m.invitation.Chain != m.ledger.Name && m.invitation.Chain != m.ledger.Chain().String() {
-		return fmt.Errorf("%s: the match is on %.80q, but %s is %q; choose its ledger with --ledger, --rpc or --network",
-			m.dir.InvitationFile(), m.invitation.Chain, m.ledger.Place, m.ledger.Name)
+		return m.elsewhere(fmt.Sprintf("%s is %q", m.ledger.Place, m.ledger.Name))
 	}
 	if m.id.Game.IsZero() {
 		err = m.search(ctx)
@@ -159,6 +164,10 @@ func (m *match) load(ctx context.Context) (err error) {
 		return err
 	}
 	return m.readTurn(ctx)
+}
+
+func (m *match) elsewhere(but string) error {
+	return fmt.Errorf("%s: the match is on %.80q, but %s; choose its ledger with --ledger, --rpc or --network", m.dir.InvitationFile(), m.invitation.Chain, but)
 }
 
 // search looks for the instance among all of the manifest's deployments.

@@ -17,7 +17,7 @@ type newFlags struct{ module, toolkit text }
 func (a *app) newCommand() *cobra.Command {
 	var flags newFlags
 	cmd := &cobra.Command{
-		Use:   "new DIR",
+		Use:   "new FOLDER",
 		Short: "Start a game of your own",
 		Long: "Write a small working game as a Go module of its own, in a folder that is new or empty.\n" +
 			"The module reaches the toolkit's checkout through a replace line in its go.mod.",
@@ -32,7 +32,7 @@ func (a *app) newCommand() *cobra.Command {
 type newReport struct {
 	Game    string   `json:"game"`
 	Module  string   `json:"module"`
-	Dir     string   `json:"dir"`
+	Dir     string   `json:"folder"`
 	Toolkit string   `json:"toolkit"`
 	Files   []string `json:"files"`
 }

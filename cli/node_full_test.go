@@ -91,7 +91,7 @@ func requireSettledOnNode(t *testing.T, node *devnet.Devnet, demo demoReport) {
 	ledger, err := starknet.Dial(t.Context(), node.URL, starknet.Options{})
 	require.NoError(t, err)
 	defer func() { require.NoError(t, ledger.Close()) }()
-	match, err := ledger.Match(t.Context(), terms.MatchID{Game: demo.GameAddress, Instance: demo.Match.Instance})
+	match, err := ledger.Match(t.Context(), demo.Match)
 	require.NoError(t, err)
 	require.Equal(t, deploy.Decided, match.Status)
 	require.Equal(t, match.Winner, demo.Winner)
@@ -99,8 +99,8 @@ func requireSettledOnNode(t *testing.T, node *devnet.Devnet, demo demoReport) {
 	for i, r := range demo.Rounds {
 		assert.Equal(t, match.Rounds[i].Seed, transcripts(t, demo)[i].Seed)
 		var gas int64
-		for _, hash := range r.Transactions {
-			receipt := node.Do(t, "starknet_getTransactionReceipt", map[string]any{"transaction_hash": "0x" + strings.TrimLeft(hash.String(), "0x")})
+		for _, sent := range r.Transactions {
+			receipt := node.Do(t, "starknet_getTransactionReceipt", map[string]any{"transaction_hash": "0x" + strings.TrimLeft(sent.Hash.String(), "0x")})
 			used, err := receipt.(map[string]any)["execution_resources"].(map[string]any)["l2_gas"].(json.Number).Int64()
 			require.NoError(t, err)
 			gas += used
@@ -182,7 +182,7 @@ func newGameOnNode(t *testing.T, node *devnet.Devnet) {
 	}
 	settles := func() (demo demoReport) {
 		demo = finishDemo(t, goCommand("run", ".", "demo", "--json", "--rpc", node.URL))
-		status := runJSON[matchReport](t, "match", "status", demo.GameAddress.String()+"/"+demo.Match.Instance.String(), "--rpc", node.URL)
+		status := runJSON[matchReport](t, "match", "status", demo.Match.Game.String()+"/"+demo.Match.Instance.String(), "--rpc", node.URL)
 		require.Equal(t, deploy.Decided, status.Status)
 		require.Len(t, status.Rounds, len(demo.Rounds))
 		return demo
@@ -201,7 +201,7 @@ func newGameOnNode(t *testing.T, node *devnet.Devnet) {
 	succeeds("generate", "./...")
 	runText(t, 0, "compile", dir)
 	second := settles()
-	assert.NotEqual(t, first.GameAddress, second.GameAddress)
+	assert.NotEqual(t, first.Match.Game, second.Match.Game)
 	assert.Contains(t, second.Posted, value{"Players[1].Age.Turns", 7})
 }
 
@@ -236,7 +236,7 @@ func builtInGamesOnADevnet(t *testing.T, home string) {
 	duel := finishDemo(t, tickproof("demo", "--game", "duel"))
 	requireSettledOnNode(t, node, duel)
 	deployed, planned := plan("duel"), plan("rink")
-	assert.Equal(t, duel.GameAddress, deployed.Address)
+	assert.Equal(t, duel.Match.Game, deployed.Address)
 	assert.Empty(t, deployed.Transactions)
 
 	shared := map[string]int{}
@@ -253,7 +253,7 @@ func builtInGamesOnADevnet(t *testing.T, home string) {
 	assert.Positive(t, shared["system"])
 
 	rink := finishDemo(t, tickproof("demo", "--game", "rink"))
-	assert.Equal(t, planned.Address, rink.GameAddress)
+	assert.Equal(t, planned.Address, rink.Match.Game)
 	requireSettledOnNode(t, node, rink)
 	t.Logf("duel: %+v\nrink: %+v\nshared: %v", duel.Rounds, rink.Rounds, shared)
 }

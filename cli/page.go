@@ -42,9 +42,9 @@ func (a *app) pageCommand() *cobra.Command {
 
 type pageReport struct {
 	Game string `json:"game"`
-	Page string `json:"page"`
+	File string `json:"file"`
 }
 
 func (r pageReport) writeText(w io.Writer) {
-	fmt.Fprintf(w, "Wrote the play page of %s. Serve it with --page %s\n", r.Game, quote(r.Page))
+	fmt.Fprintf(w, "Wrote the play page of %s. Serve it with --page %s\n", r.Game, quote(r.File))
 }

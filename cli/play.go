@@ -12,13 +12,13 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/tickproof/tickproof/host"
+	"github.com/tickproof/tickproof/netplay"
 )
 
-// The seats of a room, and the longest input delay worth having.
+// The seats of a room.
 const (
 	minSeats = 2
 	maxSeats = 8
-	maxDelay = 30
 )
 
 // A person may be slow to open a link, and then to read the controls.
@@ -34,7 +34,7 @@ type playOptions struct {
 }
 
 func (a *app) playCommand() *cobra.Command {
-	o := playOptions{players: number{least: minSeats, most: maxSeats}, friends: number{most: maxSeats - 1}, delay: number{most: maxDelay}}
+	o := playOptions{players: number{least: minSeats, most: maxSeats}, friends: number{most: maxSeats - 1}, delay: number{most: netplay.MaxDelay}}
 	o.referee, o.logLevel = true, slog.LevelWarn
 	cmd := &cobra.Command{
 		Use:   "play",

@@ -25,7 +25,7 @@ func (a *app) profileCommand() *cobra.Command {
 
 type profileReport struct {
 	summary
-	Bits        int             `json:"bits"`
+	Bits        int             `json:"chunkBits"`
 	Chunks      int             `json:"chunks"`
 	ChunkTicks  []int           `json:"chunkTicks"`
 	Constraints int             `json:"constraints"`

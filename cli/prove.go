@@ -29,7 +29,7 @@ func (a *app) proveCommand() *cobra.Command {
 
 type proveReport struct {
 	summary
-	Bits        int        `json:"bits"`
+	Bits        int        `json:"chunkBits"`
 	Chunks      int        `json:"chunks"`
 	Seconds     float64    `json:"seconds"` // without building the circuit, or loading or making keys
 	Proof       string     `json:"proof"`

@@ -34,16 +34,24 @@ type app struct {
 }
 
 func (a *app) rootCommand() *cobra.Command {
+	var version bool
 	root := &cobra.Command{
 		Use:   a.name,
 		Short: "Play, prove and settle rounds of a game",
 		Long: fmt.Sprintf("Play, prove and settle rounds of a game. Start with `%s demo`.\n\n"+
 			"Winners are seats, counted from 0. %s\n%s", a.name, transcriptLimits, proofLimits),
-		Args:          noArguments,
-		RunE:          func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+		Args: noArguments,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if version {
+				a.report = a.version()
+				return nil
+			}
+			return cmd.Help()
+		},
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.Flags().BoolVar(&version, "version", false, "print which build this is")
 	root.PersistentFlags().BoolVar(&a.json, "json", false, "print one JSON object")
 	root.PersistentFlags().Var(&a.homeFlag, "home",
 		"`folder` of keys, ledger and matches (default $"+homeVariable+", else the user's data folder)")

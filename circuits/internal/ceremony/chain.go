@@ -37,7 +37,7 @@ const (
 
 // A Phase is one of a ceremony's two. Its texts are whatever the file's writers chose.
 type Phase struct {
-	Bits          int            `json:"bits"`
+	Bits          int            `json:"chunkBits"`
 	Game          string         `json:"game,omitempty"`   // in the second phase
 	Circuit       terms.Hash     `json:"circuit,omitzero"` // in the second phase
 	Beacon        string         `json:"beacon"`           // which public random value is to seal it
