@@ -43,6 +43,8 @@ type worker struct {
 	db    *DB
 	shift Shift
 	work  Work
+
+	handedBack *sync.Map // the ids of jobs that the end of the shift cut short
 }
 
 // NextRetry is soon, since a deadline is running.
@@ -72,6 +74,9 @@ func (w *worker) Work(ctx context.Context, job *river.Job[Args]) error {
 	})
 	err := w.work(working, job.JobRow)
 	if err != nil && working.Err() != nil {
+		if ctx.Err() != nil {
+			w.handedBack.Store(job.ID, nil)
+		}
 		return river.JobSnooze(0)
 	}
 	return err

@@ -181,6 +181,25 @@ func TestASlowJobKeepsItsLeaseAndAStoppedOneIsHandedBack(t *testing.T) {
 	})
 }
 
+func TestAJobThatIsHandedBackKeepsItsPlace(t *testing.T) {
+	queuetest.EachEngine(t, func(t *testing.T, database string) {
+		db := open(t, database)
+		older := insert(t, db, "ours", 3)
+		insert(t, db, "ours", 3)
+		for range 2 {
+			var taken atomic.Int64
+			stop := run(t, db, shift(func(ctx context.Context, job *rivertype.JobRow) error {
+				taken.CompareAndSwap(0, job.ID)
+				<-ctx.Done()
+				return ctx.Err()
+			}))
+			queuetest.Until(t, "a job runs", func() bool { return taken.Load() != 0 })
+			stop()
+			require.Equal(t, older, taken.Load())
+		}
+	})
+}
+
 func TestADeadWorkersJobsAreTakenBack(t *testing.T) {
 	queuetest.EachEngine(t, func(t *testing.T, database string) {
 		db := open(t, database)

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log/slog"
+	"sync"
 	"time"
 
 	"github.com/riverqueue/river"
@@ -41,9 +42,10 @@ type Shift struct {
 // Run works jobs until the context ends, and then hands back those that are under way.
 // It outlasts an outage, and fails only if a newer release takes the database.
 func (db *DB) Run(ctx context.Context, s Shift) error {
+	var handedBack sync.Map
 	workers := river.NewWorkers()
 	for kind, work := range s.Kinds {
-		river.AddWorkerArgs(workers, Args{kind}, &worker{db: db, shift: s, work: work})
+		river.AddWorkerArgs(workers, Args{kind}, &worker{db: db, shift: s, work: work, handedBack: &handedBack})
 	}
 	c, err := db.newClient(&river.Config{
 		Schema: db.schema, Workers: workers, Queues: map[string]river.QueueConfig{s.Queue: {MaxWorkers: s.Jobs}},
@@ -76,6 +78,9 @@ func (db *DB) Run(ctx context.Context, s Shift) error {
 		defer cancel()
 		if c.StopAndCancel(stopping) != nil {
 			s.Log.Warn("some jobs could not be handed back, and will be taken up when their leases end")
+		}
+		for id := range handedBack.Range { // River puts them last, where a round would wait behind every later one
+			_ = db.Conn(stopping).Exec("UPDATE river_job SET scheduled_at = created_at WHERE id = $1 AND state = 'available'", id) // only their order is at stake
 		}
 	}
 	if err != nil {
