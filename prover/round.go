@@ -42,7 +42,7 @@ type RoundID struct {
 // A KeyID names the keys that prove a round, as [circuits.KeyStore.Load] wants them.
 type KeyID struct {
 	Game    string     `json:"game"`
-	Bits    int        `json:"bits"`
+	Bits    int        `json:"chunkBits"`
 	Circuit terms.Hash `json:"circuit"`
 	Key     terms.Hash `json:"key"`
 }
