@@ -124,6 +124,6 @@ func (r hostReport) writeText(w io.Writer) {
 	if r.Development {
 		fmt.Fprintf(w, "\nThe keys are development keys: %s.\n", developmentWarning)
 	}
-	fmt.Fprintf(w, "\nTo make a room, with a link for each seat:\n  curl -H \"Authorization: Bearer %s\" -H 'Content-Type: application/json' -d '{}' %s\n\n%s\n",
+	fmt.Fprintf(w, "\nTo make a room, with a link for each seat:\n  curl -H \"Authorization: Bearer %s\" -d '{}' %s\n\n%s\n",
 		token, quote(r.URL+"rooms"), howToStop)
 }

@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"crypto/subtle"
@@ -44,6 +45,7 @@ func (h *Host) api() (handler http.Handler, description []byte, err error) {
 		},
 		Formats:                      map[string]huma.Format{"application/json": huma.DefaultJSONFormat, "json": huma.DefaultJSONFormat},
 		RejectUnknownQueryParameters: true,
+		Transformers:                 []huma.Transformer{explain},
 	})
 	huma.Register(api, huma.Operation{
 		OperationID: "createRoom", Method: http.MethodPost, Path: "/rooms", Summary: "Make a room",
@@ -71,6 +73,14 @@ func (h *Host) api() (handler http.Handler, description []byte, err error) {
 	})
 	description, err = json.Marshal(api.OpenAPI())
 	return h.operatorOnly(mux), description, err
+}
+
+// explain puts a bad request's cause in the detail, as the indexer's API does.
+func explain(_ huma.Context, _ string, body any) (any, error) {
+	if problem, failed := body.(*huma.ErrorModel); failed {
+		problem.Detail = cmp.Or(httpserve.Causes(problem), problem.Detail)
+	}
+	return body, nil
 }
 
 func (h *Host) withStatus(err error) error {
@@ -105,6 +115,8 @@ func (h *Host) operatorOnly(next http.Handler) http.Handler {
 			w.Header().Set("WWW-Authenticate", "Bearer")
 			httpserve.Refuse(w, http.StatusUnauthorized, "the rooms API needs the operator's token: send the header Authorization: Bearer TOKEN")
 		default:
+			r = r.Clone(r.Context())
+			r.Header.Set("Content-Type", "application/json") // curl -d calls it a form, and no other site's form has the token
 			next.ServeHTTP(w, r)
 		}
 	})

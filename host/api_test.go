@@ -20,7 +20,7 @@ import (
 func (f *fixture) request(method, path, authorization, body string) (status int, answer string) {
 	request, err := http.NewRequestWithContext(f.Context(), method, f.options.URL+path, strings.NewReader(body))
 	f.NoError(err)
-	request.Header.Set("Content-Type", "application/json")
+	request.Header.Set("Content-Type", "application/x-www-form-urlencoded") // as curl -d does
 	request.Header.Set("Authorization", authorization)
 	return f.do(request)
 }
@@ -113,7 +113,9 @@ func TestABadSpecIsRefused(t *testing.T) {
 		`{"players": 2, "keys": ["0x0", "0x0", "0x0"]}`:                    "the number of keys",
 		`{"keys": ["0x0", "` + f.options.Referee.Public().String() + `"]}`: "a referee cannot play",
 	} {
-		f.Contains(f.operate("POST", "/rooms", spec, 422), want)
+		var problem struct{ Detail string }
+		f.NoError(json.Unmarshal([]byte(f.operate("POST", "/rooms", spec, 422)), &problem))
+		f.Contains(problem.Detail, want)
 	}
 	f.operate("POST", "/rooms", `{`, 400)
 	f.operate("POST", "/rooms", `{"game": "`+strings.Repeat("a", 1<<20)+`"}`, 413)

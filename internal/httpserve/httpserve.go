@@ -83,6 +83,15 @@ func hostname(hostPort string) string {
 	return strings.TrimSuffix(strings.ToLower((&url.URL{Host: hostPort}).Hostname()), ".")
 }
 
+// Causes lists what huma found wrong with a request, whose detail would otherwise say only that it failed.
+func Causes(problem *huma.ErrorModel) string {
+	var causes []string
+	for _, cause := range problem.Errors {
+		causes = append(causes, strings.TrimPrefix(cause.Location+": "+strings.TrimPrefix(cause.Message, "invalid value: "), ": "))
+	}
+	return strings.Join(causes, "; ")
+}
+
 // Refuse answers with an error in the form that huma's routes give.
 func Refuse(w http.ResponseWriter, status int, detail string) {
 	w.Header().Set("Content-Type", "application/problem+json")

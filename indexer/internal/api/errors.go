@@ -43,19 +43,16 @@ func (s *Server) explain(ctx huma.Context, _ string, body any) (any, error) {
 	if !failed {
 		return body, nil
 	}
-	var causes []string
-	for _, cause := range problem.Errors {
-		causes = append(causes, strings.TrimPrefix(cause.Location+": "+strings.TrimPrefix(cause.Message, "invalid value: "), ": "))
-	}
+	causes := httpserve.Causes(problem)
 	switch {
 	case problem.Status == http.StatusInternalServerError:
 		if ctx.Context().Err() == nil {
 			s.config.Log.Error("a request could not be answered", "operation", ctx.Operation().OperationID,
-				"detail", problem.Detail, "error", strings.Join(causes, "; "))
+				"detail", problem.Detail, "error", causes)
 		}
 		return huma.Error500InternalServerError("the server could not answer; its log says why"), nil
-	case len(causes) > 0:
-		problem.Detail = strings.Join(causes, "; ")
+	case causes != "":
+		problem.Detail = causes
 	}
 	return problem, nil
 }
