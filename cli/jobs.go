@@ -36,7 +36,7 @@ func (a *app) jobsCommand() *cobra.Command {
 			RunE: a.action(func(ctx context.Context, _ []string) (report, error) { return a.listJobs(ctx, *o) }),
 		}
 		cmd.Flags().StringSliceVar(&o.states, "state", nil, "only jobs in these `states`: "+jobStates()+", or all (default: all but watching and done)")
-		cmd.Flags().Var(&o.match, "match", "only jobs of the match with this instance `id`")
+		cmd.Flags().Var(&o.match, "match", "only jobs of the match with this instance `id`, in full or as the list shows it")
 		cmd.Flags().Var(&o.after, "after", "only jobs after this one")
 		cmd.Flags().Var(&o.limit, "limit", "the most to list")
 		return cmd
@@ -126,6 +126,11 @@ func (a *app) listJobs(ctx context.Context, o jobsOptions) (report, error) {
 		return nil, err
 	}
 	defer closeQueue(queue)
+	if listed, err := listedInstance(ctx, queue, string(o.match)); err != nil {
+		return nil, fmt.Errorf("%s: %w", place.shown, err)
+	} else if !listed.IsZero() {
+		filter.Instance = listed
+	}
 	r := jobsReport{Queue: place.shown}
 	if r.Jobs, err = queue.Jobs(ctx, filter); err == nil {
 		r.Stats, err = queue.Stats(ctx)

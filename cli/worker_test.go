@@ -18,6 +18,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/deploy"
 	"github.com/tickproof/tickproof/internal/matchdir"
+	"github.com/tickproof/tickproof/internal/matchdir/matchfile"
 	"github.com/tickproof/tickproof/prover"
 )
 
@@ -84,6 +85,7 @@ func TestAnOperatorRetriesAFailedJobAndAWorkerProvesIt(t *testing.T) {
 	if chunk.Kind == prover.SettleJob { // a short round may be signed before it is fed
 		chunk, settlement = settlement, chunk
 	}
+	assert.Len(t, s.jobs("--match", matchfile.FolderName(chunk.Round.Match)).Jobs, 2, "as the list shows it")
 	assert.Empty(t, s.jobs("--match", "0x1").Jobs)
 	viewer := startServing(t, "games", "serve", "--home", t.TempDir(), "--db", s.db, "--ledger", s.Ledger)
 	for _, url := range []string{s.URL, viewer.URL} {
