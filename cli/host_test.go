@@ -57,8 +57,15 @@ type process struct {
 // spawn starts a command. Unless path is the test's own PATH, it finds no Go and so builds no page.
 func spawn(t *testing.T, path string, args ...string) *process {
 	t.Helper()
-	p := &process{t: t, cmd: exec.CommandContext(t.Context(), "games", append(args, "--json")...), done: make(chan struct{})}
-	p.cmd.Env, p.cmd.Stdout, p.cmd.Stderr = append(os.Environ(), "PATH="+path), &p.stdout, &p.stderr
+	cmd := exec.CommandContext(t.Context(), "games", append(args, "--json")...)
+	cmd.Env = append(os.Environ(), "PATH="+path)
+	return startProcess(t, cmd)
+}
+
+func startProcess(t *testing.T, cmd *exec.Cmd) *process {
+	t.Helper()
+	p := &process{t: t, cmd: cmd, done: make(chan struct{})}
+	p.cmd.Stdout, p.cmd.Stderr = &p.stdout, &p.stderr
 	require.NoError(t, p.cmd.Start())
 	go func() {
 		_ = p.cmd.Wait() // tests look at its exit code
@@ -247,6 +254,24 @@ func TestJoinAnswersADemandThatTheHostDoesNot(t *testing.T) {
 	runJSON[matchReport](t, "settle", folder, "--home", h.home)
 	player.exits(0)
 	assert.Equal(t, string(deploy.Decided), printed[joinReport](player).Status)
+}
+
+func TestANewerJournalIsNamedAndLeftAlone(t *testing.T) {
+	t.Parallel()
+	h, own := startHost(t, t.TempDir()), t.TempDir()
+	h.blockRounds()
+	room := h.room(`{"rate": 60, "timeout": 120, "rounds": 1}`)
+	player := join(t, room.Seats[0].Link, "--home", own)
+	join(t, room.Seats[1].Link)
+	player.await(&player.stderr, "round 0: signed")
+	player.kill()
+
+	journal, newer := only(t, filepath.Join(own, "signed", "*", "journal")), "\nformat 2;\nnovelty;"
+	require.NoError(t, os.WriteFile(journal, []byte(newer), 0o644))
+	again := join(t, room.Seats[0].Link, "--home", own)
+	again.exits(exitFailure)
+	assert.Contains(t, again.stderr.String(), journal+": the journal of this match cannot be read: line 2: format: 2 is above 1")
+	assert.Equal(t, newer, string(contents(t, journal)))
 }
 
 func TestLinksOfAWildcardAddress(t *testing.T) {

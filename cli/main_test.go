@@ -22,6 +22,7 @@ import (
 	"github.com/tickproof/tickproof/circuits"
 	"github.com/tickproof/tickproof/cli/internal/network"
 	tug "github.com/tickproof/tickproof/cli/internal/tug/circuit"
+	"github.com/tickproof/tickproof/cli/testdata/frozen"
 	duel "github.com/tickproof/tickproof/games/duel/circuit"
 	rink "github.com/tickproof/tickproof/games/rink/circuit"
 	"github.com/tickproof/tickproof/world"
@@ -29,7 +30,7 @@ import (
 
 var testPrograms = []*circuits.Program{tug.Program, duel.Program, circuits.NewProgram(&faulty, nil), circuits.NewProgram(&leaky, nil)}
 
-// TestMain puts three binaries on the PATH. No test uses the ledger or the account of whoever runs it.
+// TestMain puts four binaries on the PATH. No test uses the ledger or the account of whoever runs it.
 func TestMain(m *testing.M) {
 	if strings.Contains(filepath.Base(os.Args[0]), ".test") { // and not one of those binaries
 		for _, name := range []string{ledgerVariable, rpcVariable, networkVariable, dbVariable, tokenVariable, network.AccountVariable, network.KeyVariable, network.KeyFileVariable} {
@@ -40,12 +41,19 @@ func TestMain(m *testing.M) {
 		"games":     func() { Main(testPrograms...) },
 		"tickproof": func() { Main(duel.Program, rink.Program) },
 		"changed":   func() { Main(changedTug()) },
+		"frozen":    func() { Main(frozenProgram()) },
 	})
 }
 
 // changedTug has tug's circuit, but another description.
 func changedTug() *circuits.Program {
 	return circuits.NewProgram(threeWins{tug.Program.Game()}, tugCompiled).WithClasses(tug.Program.Classes(), ".")
+}
+
+// frozenProgram is the stored fixtures' game, with the circuit in the current folder.
+func frozenProgram() *circuits.Program {
+	compiled, _ := os.ReadFile("program.json") // a command that needs it says that it is missing
+	return circuits.NewProgram(&frozen.Game, compiled)
 }
 
 //go:embed internal/tug/circuit/program.json
