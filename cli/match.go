@@ -5,8 +5,8 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"io/fs"
+	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
