@@ -3,7 +3,6 @@
 package cli
 
 import (
-	"bytes"
 	"database/sql"
 	"encoding/json"
 	"errors"
@@ -13,7 +12,6 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
-	"sync"
 	"syscall"
 	"testing"
 	"time"
@@ -26,31 +24,14 @@ import (
 	"github.com/tickproof/tickproof/deploy/embedded"
 	"github.com/tickproof/tickproof/host"
 	"github.com/tickproof/tickproof/internal/matchdir"
+	"github.com/tickproof/tickproof/internal/testlog"
 )
-
-// An output can be read while a process writes it.
-type output struct {
-	mutex sync.Mutex
-	text  bytes.Buffer
-}
-
-func (o *output) Write(data []byte) (int, error) {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	return o.text.Write(data)
-}
-
-func (o *output) String() string {
-	o.mutex.Lock()
-	defer o.mutex.Unlock()
-	return o.text.String()
-}
 
 // A process is a command that runs with --json.
 type process struct {
 	t              *testing.T
 	cmd            *exec.Cmd
-	stdout, stderr output
+	stdout, stderr testlog.Buffer
 	done           chan struct{}
 }
 
@@ -75,7 +56,7 @@ func startProcess(t *testing.T, cmd *exec.Cmd) *process {
 	return p
 }
 
-func (p *process) await(o *output, text string) {
+func (p *process) await(o *testlog.Buffer, text string) {
 	p.t.Helper()
 	for deadline := time.Now().Add(patience); ; time.Sleep(10 * time.Millisecond) {
 		select {
