@@ -40,7 +40,9 @@ func (r *Room) follow(ctx context.Context) error {
 			default:
 				seen = time.Now()
 				for number := len(record.Settled); number < len(match.Rounds); number++ {
-					r.keepProof(step, prover.RoundID{Chain: r.chain, Match: record.Match, Number: number})
+					fetching, cancel := context.WithTimeout(step, proofTime)
+					r.keepProof(fetching, prover.RoundID{Chain: r.chain, Match: record.Match, Number: number})
+					cancel()
 				}
 				r.update(func() { err = r.observe(match) })
 				if err != nil {

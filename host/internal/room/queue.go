@@ -91,13 +91,11 @@ func (r *Room) await(ctx context.Context, n *round, s prover.Submission) (err er
 
 // keepProof copies a round's proof to the match's folder. There is none if someone else settled first.
 func (r *Room) keepProof(ctx context.Context, id prover.RoundID) {
-	fetching, cancel := context.WithTimeout(ctx, proofTime)
-	defer cancel()
-	proof, err := r.house.Queue.Proof(fetching, id)
+	proof, err := r.house.Queue.Proof(ctx, id)
 	if err == nil {
 		err = proof.WriteFile(r.house.folder(id.Match).ProofFile(id.Number))
 	}
-	if err != nil && ctx.Err() == nil && !errors.Is(err, prover.ErrUnproved) && !errors.Is(err, prover.ErrNotFound) {
+	if err != nil && !errors.Is(ctx.Err(), context.Canceled) && !errors.Is(err, prover.ErrUnproved) && !errors.Is(err, prover.ErrNotFound) {
 		r.log.Warn("a proof could not be kept in the match's folder", "round", id.Number, "error", err)
 	}
 }
