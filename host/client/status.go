@@ -34,11 +34,12 @@ type Status struct {
 	Present netplay.Set // the seats, then the host, then spectators
 
 	// These are known from the offer on.
-	Match    terms.MatchID
-	Refereed bool
-	Accepted bool    // by this player
-	Round    int     // that [Client.Machine] shows
-	Rounds   []Round // up to the latest that has begun
+	Match      terms.MatchID
+	Refereed   bool
+	Accepted   bool    // by this player
+	RoundLimit int     // the most rounds that the match can have
+	Round      int     // that [Client.Machine] shows
+	Rounds     []Round // up to the latest that has begun
 
 	Session netplay.Status  // of that round
 	Events  []netplay.Event // the same; the caller must not change them
@@ -67,6 +68,7 @@ func (c *Client) Status() Status {
 	s := Status{
 		Phase: c.phase(), Connected: c.admitted, UDP: c.route.mesh != nil || c.route.lastUDP, Game: c.welcome.Game, Seats: c.welcome.Settings.Seats, Seat: -1,
 		Present: c.lobby.Present, Match: c.match, Refereed: c.offer != nil && !c.offer.Terms.Referee.IsZero(), Accepted: c.ready,
+		RoundLimit: len(c.rounds),
 	}
 	if c.seated() {
 		s.Seat = c.welcome.Member

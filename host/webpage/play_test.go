@@ -57,6 +57,7 @@ func TestAPersonPlaysReloadsAndKeepsTheFiles(t *testing.T) {
 	key := page.Text("#players .player")
 	rival := s.rival(room.Seats[1].Link, 3)
 	page.WaitText(".play-sheet", "Everyone is here")
+	page.WaitText(".heading", "One round decides the match.")
 	page.Screenshot("lobby")
 	page.Press(kb.Enter)
 

@@ -20,12 +20,13 @@ type Report struct {
 	Seat  int          `json:"seat"` // -1 for a spectator
 	Seats []Seat       `json:"seats"`
 
-	Instance string  `json:"instance,omitempty"`
-	Folder   string  `json:"folder,omitempty"`
-	Refereed bool    `json:"refereed"`
-	Accepted bool    `json:"accepted"`
-	Round    int     `json:"round"` // that the scene shows
-	Rounds   []Round `json:"rounds"`
+	Instance   string  `json:"instance,omitempty"`
+	Folder     string  `json:"folder,omitempty"`
+	Refereed   bool    `json:"refereed"`
+	Accepted   bool    `json:"accepted"`
+	RoundLimit int     `json:"roundLimit"` // 0 until the terms are offered
+	Round      int     `json:"round"`      // that the scene shows
+	Rounds     []Round `json:"rounds"`
 
 	Tick      int  `json:"tick"`
 	Started   bool `json:"started"`   // the round's session has heard everyone
@@ -85,7 +86,7 @@ func describe(room client.Status) Report {
 	session, playing := room.Session, room.Phase == client.Playing
 	r := Report{
 		Phase: room.Phase, Connected: room.Connected, Game: room.Game, Seat: room.Seat, Seats: []Seat{},
-		Refereed: room.Refereed, Accepted: room.Accepted, Round: room.Round, Rounds: []Round{},
+		Refereed: room.Refereed, Accepted: room.Accepted, RoundLimit: room.RoundLimit, Round: room.Round, Rounds: []Round{},
 		Tick: session.Frame, Started: session.Started, RoundTrip: -1, WaitsHost: playing && session.Waiting.Has(room.Seats),
 		Outcome: room.Outcome, Winner: room.Winner, Reason: room.Reason,
 	}

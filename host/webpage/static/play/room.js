@@ -6,20 +6,17 @@ import { count, percent, shorten } from "../core/format.js";
 import { avatar, icon } from "../parts/icons.js";
 import { badge, card, heading } from "../parts/layout.js";
 import { notice } from "./notice.js";
-import { awaited, playerName, verdict } from "./words.js";
+import { awaited, goal, playerName, verdict } from "./words.js";
 
 /**
  * @param {Report} report
  * @param {Desk} desk
  */
 export function roomPage(report, desk) {
-  const { game, seat, wins, phase, tick, round } = report;
+  const { game, seat, phase, tick, round } = report;
   const role = seat < 0 ? badge("Watching") : badge(`You are ${playerName(seat)}`, "accent");
   const signers = report.instance && (report.refereed ? "The host referees." : "Every player signs each round.");
-  const below = [
-    wins > 1 ? `The first to win ${wins} rounds takes the match. ` : "One won round takes the match. ",
-    signers,
-  ];
+  const below = [goal(report), signers];
   const screen = h(
     "section.play-screen.card",
     { "data-phase": phase, "data-round": round, "data-tick": tick, "data-problem": report.problem?.kind },

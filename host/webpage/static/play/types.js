@@ -14,6 +14,7 @@
  * @property {string} [folder]
  * @property {boolean} refereed
  * @property {boolean} accepted
+ * @property {number} roundLimit 0 until the terms are offered
  * @property {number} round
  * @property {Round[]} rounds
  * @property {number} tick
