@@ -34,7 +34,7 @@ type Round struct {
 
 // A RoundID names a round in a queue.
 type RoundID struct {
-	Chain  terms.Felt    `json:"chain"`
+	Chain  terms.Felt    `json:"chainId"`
 	Match  terms.MatchID `json:"match"`
 	Number int           `json:"number"`
 }

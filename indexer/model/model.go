@@ -174,7 +174,7 @@ type Health struct {
 	OK         bool       `json:"ok"`              // it has reached the ledger lately
 	Error      string     `json:"error,omitempty"` // why not
 	Ledger     string     `json:"ledger"`          // "embedded" or "starknet"
-	Chain      terms.Felt `json:"chain"`
+	Chain      terms.Felt `json:"chainId"`
 	Events     int64      `json:"events"`
 	Unreadable int64      `json:"unreadable"` // events that were kept but not decoded
 	Reorgs     int64      `json:"reorgs"`

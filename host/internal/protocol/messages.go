@@ -10,7 +10,7 @@ import (
 
 // A Challenge is the host's first message on a socket.
 type Challenge struct {
-	Chain terms.Felt `json:"chain"`
+	Chain terms.Felt `json:"chainId"`
 	Nonce terms.Felt `json:"nonce"` // new for each socket
 }
 

@@ -57,7 +57,7 @@ type Record struct {
 	ID      string     `json:"id"`
 	Secret  terms.Hash `json:"secret"` // the tickets and the host's netplay key follow from it
 	Created time.Time  `json:"created"`
-	Chain   terms.Felt `json:"chain"`
+	Chain   terms.Felt `json:"chainId"`
 	Game    string     `json:"game"`
 	Address terms.Felt `json:"address"`
 	Plan

@@ -54,6 +54,7 @@ func TestAnIndexThatIsBehindSaysSo(t *testing.T) {
 	health := s.get("/healthz")
 	assert.Equal(t, http.StatusServiceUnavailable, health.status)
 	assert.Contains(t, health.body, `"lagSeconds":90.5`)
+	assert.Contains(t, health.body, `"chainId":"0x`)
 	metrics := strings.Split(s.get("/metrics").body, "\n")
 	for _, line := range []string{"up 0", "lag_seconds 90.5", "unreadable_events 2", "reorgs_total 3"} {
 		assert.Contains(t, metrics, "tickproof_indexer_"+line)
