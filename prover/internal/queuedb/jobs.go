@@ -20,7 +20,6 @@ type txClient interface {
 	insert(context.Context, Args, *river.InsertOpts) (*rivertype.JobInsertResult, error)
 	get(context.Context, int64) (*rivertype.JobRow, error)
 	retry(context.Context, int64) (*rivertype.JobRow, error)
-	cancel(context.Context, int64) (*rivertype.JobRow, error)
 }
 
 type boundClient[T any] struct {
@@ -38,10 +37,6 @@ func (b boundClient[T]) get(ctx context.Context, id int64) (*rivertype.JobRow, e
 
 func (b boundClient[T]) retry(ctx context.Context, id int64) (*rivertype.JobRow, error) {
 	return b.client.JobRetryTx(ctx, b.tx, id)
-}
-
-func (b boundClient[T]) cancel(ctx context.Context, id int64) (*rivertype.JobRow, error) {
-	return b.client.JobCancelTx(ctx, b.tx, id)
 }
 
 // Insert adds a job, and returns its id.
@@ -62,10 +57,10 @@ func (tx Tx) Retry(id int64) error {
 	return err
 }
 
-// Cancel ends a job, or tells its worker to.
+// Cancel ends a job. Its worker, if it has one, finds out when it next renews the lease.
+// River's own way sends the workers a message, which can arrive after a retry and cancel that too.
 func (tx Tx) Cancel(id int64) error {
-	_, err := tx.river.cancel(tx.ctx, id)
-	return err
+	return tx.Exec("UPDATE river_job SET state = 'cancelled', finalized_at = {now} WHERE id = $1 AND finalized_at IS NULL", id)
 }
 
 // Fail ends a job's last attempt with a cause, as if its worker had returned that.

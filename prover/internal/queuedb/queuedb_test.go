@@ -213,7 +213,7 @@ func TestADeadWorkersJobsAreTakenBack(t *testing.T) {
 			failures int
 		}{
 			again: {rivertype.JobStateCompleted, 1}, last: {rivertype.JobStateDiscarded, 1},
-			only: {rivertype.JobStateCompleted, 0}, cancelled: {rivertype.JobStateCancelled, 1},
+			only: {rivertype.JobStateCompleted, 0}, cancelled: {rivertype.JobStateCancelled, 0},
 		} {
 			queuetest.Until(t, "the job is over", func() bool { return row(t, db, id).FinalizedAt != nil })
 			require.Equal(t, want.state, row(t, db, id).State)
@@ -235,5 +235,27 @@ func TestADeletedJobIsStoppedAndItsWorkerGoesOn(t *testing.T) {
 			return ctx.Err()
 		}))
 		queuetest.Until(t, "the next is done", func() bool { return row(t, db, next).State == rivertype.JobStateCompleted })
+	})
+}
+
+func TestARetryOutlivesTheCancellationJustBeforeIt(t *testing.T) {
+	queuetest.EachEngine(t, func(t *testing.T, database string) {
+		db := open(t, database)
+		first := insert(t, db, "ours", 3)
+		run(t, db, shift(func(ctx context.Context, _ *rivertype.JobRow) error {
+			select {
+			case <-ctx.Done():
+			case <-time.After(400 * time.Millisecond): // for any word of the cancellation to arrive
+			}
+			return ctx.Err()
+		}))
+		queuetest.Until(t, "the shift is under way", func() bool { return row(t, db, first).FinalizedAt != nil })
+		var id int64
+		require.NoError(t, db.Write(t.Context(), func(tx Tx) (err error) {
+			id, err = tx.Insert("ours", river.InsertOpts{Queue: "test"})
+			return errors.Join(err, tx.Cancel(id), tx.Retry(id))
+		}))
+		queuetest.Until(t, "the job is over", func() bool { return row(t, db, id).FinalizedAt != nil })
+		require.Equal(t, rivertype.JobStateCompleted, row(t, db, id).State)
 	})
 }
