@@ -48,3 +48,15 @@ func (bs *Boxes) Surround(b Box, depth int32) {
 
 // All returns the boxes, for drawing.
 func (bs *Boxes) All() []Box { return bs.list[:bs.n] }
+
+// first returns the lowest index, from the given one on, of a box that touches b, or -1.
+// A circuit has a gadget in its place.
+func (bs *Boxes) first(from int32, b Box) int32 {
+	for ; from < bs.n; from++ {
+		// This is Touches, spelt out so that Go inlines the loop. Most boxes are floors, which y rules out.
+		if o := &bs.list[from]; o.Y <= b.Y+b.H && b.Y <= o.Y+o.H && o.X <= b.X+b.W && b.X <= o.X+o.W {
+			return from
+		}
+	}
+	return -1
+}

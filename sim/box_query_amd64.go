@@ -21,4 +21,16 @@ func next(bs *Boxes, at *Cursor, x, w, y, h int32) bool
 //go:noescape
 func touch(bs *Boxes, x, w, y, h int32) bool
 
-var _ = Cursor{}.next // only the assembly uses it, which linters cannot see
+// The assembly jumps to these for a count or a cursor outside 0..32, so that the two agree on any values.
+
+func nextPlainly(bs *Boxes, at *Cursor, x, w, y, h int32) bool {
+	i := bs.first(at.next, Box{x, y, w, h})
+	if i >= 0 {
+		*at = Cursor{bs.list[i], i + 1}
+	}
+	return i >= 0
+}
+
+func touchPlainly(bs *Boxes, x, w, y, h int32) bool { return bs.first(0, Box{x, y, w, h}) >= 0 }
+
+var _, _ = nextPlainly, touchPlainly // linters cannot see the jumps

@@ -51,6 +51,8 @@
 // func touch(bs *Boxes, x, w, y, h int32) bool
 TEXT ·touch(SB), NOSPLIT, $0-25
 	MOVQ bs+0(FP), SI
+	CMPL Boxes_n(SI), $32
+	JHI  plainly
 	BEGIN(x+8(FP), w+12(FP), y+16(FP), h+20(FP))
 
 four:
@@ -64,10 +66,17 @@ done:
 	SETNE ret+24(FP)
 	RET
 
+plainly:
+	JMP ·touchPlainly(SB)
+
 // func next(bs *Boxes, at *Cursor, x, w, y, h int32) bool
 TEXT ·next(SB), NOSPLIT, $0-33
 	MOVQ bs+0(FP), SI
 	MOVQ at+8(FP), DX
+	CMPL Boxes_n(SI), $32
+	JHI  plainly
+	CMPL Cursor_next(DX), $32
+	JHI  plainly
 	BEGIN(x+16(FP), w+20(FP), y+24(FP), h+28(FP))
 	MOVL Cursor_next(DX), CX // drop the boxes before the cursor
 	SHRQ CX, BX
@@ -93,3 +102,6 @@ found:
 	MOVOU X0, Cursor_Box(DX)
 	MOVB  $1, ret+32(FP)
 	RET
+
+plainly:
+	JMP ·nextPlainly(SB)
