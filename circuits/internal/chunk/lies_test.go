@@ -159,6 +159,8 @@ func isFree(h hint, wire int) bool {
 	switch h.step.Op {
 	case program.Ratio:
 		return h.args[1].IsZero()
+	case program.Rung: // the top rung overlaps the one below, and either shows that a number there is in range
+		return small(h.args[0]) >= small(h.args[1]) && h.out[0] != h.args[1]
 	case program.Pop:
 		return h.args[0].IsZero()
 	case program.Query:
