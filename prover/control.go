@@ -21,7 +21,7 @@ func (q *Queue) Retry(ctx context.Context, id int64) (Job, error) {
 }
 
 // Cancel stops a job, which is kept. Cancelling a settlement stops its chunks too. Cancelling a chunk leaves
-// its round to be posted, and then to fail. It returns the job, whose worker may go on for a few seconds.
+// its round to be posted, and then to fail. It returns the job, whose worker may go on for about a second.
 func (q *Queue) Cancel(ctx context.Context, id int64) (Job, error) {
 	return q.control(ctx, id, func(h *held, job Job) (err error) {
 		var chunks []int64
